@@ -1,0 +1,3 @@
+//! The `centromap` command.
+
+fn main() {}

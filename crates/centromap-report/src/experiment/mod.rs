@@ -1,0 +1,1 @@
+//! Text and figures for feature scores, method comparisons and worked rounds.

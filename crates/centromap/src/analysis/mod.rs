@@ -1,0 +1,1 @@
+//! The whole job, from a table and options to an analysis.

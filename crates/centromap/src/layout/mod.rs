@@ -1,0 +1,1 @@
+//! Maps: a grid cell for each centroid.

@@ -1,0 +1,1 @@
+//! Saved models, and scoring new rows with them.

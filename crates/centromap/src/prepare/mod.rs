@@ -1,0 +1,1 @@
+//! From a table to points: column roles, filling and scaling.

@@ -1,0 +1,1 @@
+//! K-means round by round, as a textbook shows it.

@@ -1,0 +1,1 @@
+//! Clustering data that does not fit in memory.

@@ -1,0 +1,1 @@
+//! A table as read from a file.

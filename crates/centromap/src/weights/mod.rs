@@ -1,0 +1,1 @@
+//! Feature scores, and the weights made from them.
