@@ -1,0 +1,77 @@
+//! The two leading eigenvectors of a symmetric matrix, for PCA and classical scaling alike.
+
+use nalgebra::{DMatrix, SymmetricEigen};
+use rand::RngExt;
+
+use crate::{Result, random};
+
+/// The most dimensions to search. Within it the answer is exact; beyond, the leading directions of
+/// real data have long converged.
+const MOST_STEPS: usize = 60;
+
+/// An eigenvalue and its unit vector, whose largest entry is positive.
+pub(super) struct Direction {
+    pub value: f64,
+    pub vector: Vec<f64>,
+}
+
+/// Finds the two largest eigenvalues of the `size` × `size` matrix that `multiply` applies.
+///
+/// It projects the matrix on a block Krylov space. Growing that from two vectors finds both
+/// directions even where their eigenvalues are equal. A missing direction comes back as zeros.
+pub(super) fn leading_pair(
+    size: usize,
+    mut multiply: impl FnMut(&[f64]) -> Result<Vec<f64>>,
+) -> Result<[Direction; 2]> {
+    let mut random = random::stream(0, 0);
+    let steps = size.min(MOST_STEPS);
+    let (mut basis, mut images) = (Vec::<Vec<f64>>::new(), Vec::<Vec<f64>>::new());
+    while basis.len() < steps {
+        let grown = basis.len().checked_sub(2).map(|at| images[at].clone());
+        let next = grown.and_then(|vector| orthonormal(vector, &basis)).or_else(|| {
+            orthonormal((0..size).map(|_| random.random::<f64>() - 0.5).collect(), &basis)
+        });
+        if let Some(vector) = next {
+            images.push(multiply(&vector)?);
+            basis.push(vector);
+        }
+    }
+    let eigen =
+        SymmetricEigen::new(DMatrix::from_fn(steps, steps, |a, b| dot(&basis[a], &images[b])));
+    let mut order: Vec<usize> = (0..steps).collect();
+    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    let noise = 1e-12 * eigen.eigenvalues[order[0]].abs();
+    Ok([0, 1].map(|rank| {
+        let mut vector = vec![0.0; size];
+        let Some(&at) = order.get(rank).filter(|&&at| eigen.eigenvalues[at] > noise) else {
+            return Direction { value: 0.0, vector };
+        };
+        for (part, &amount) in basis.iter().zip(&eigen.eigenvectors.column(at)) {
+            add(&mut vector, part, amount);
+        }
+        let largest = vector.iter().fold(0.0, |a: f64, &b| if b.abs() > a.abs() { b } else { a });
+        vector.iter_mut().for_each(|value| *value *= largest.signum());
+        Direction { value: eigen.eigenvalues[at], vector }
+    }))
+}
+
+/// The unit vector along what `vector` adds to `basis`, unless that is only rounding noise.
+fn orthonormal(mut vector: Vec<f64>, basis: &[Vec<f64>]) -> Option<Vec<f64>> {
+    let before = dot(&vector, &vector);
+    // The second pass removes what rounding left of the first.
+    for part in basis.iter().chain(basis) {
+        let overlap = dot(&vector, part);
+        add(&mut vector, part, -overlap);
+    }
+    let after = dot(&vector, &vector);
+    (after > 1e-20 * before).then(|| vector.iter().map(|value| value / after.sqrt()).collect())
+}
+
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    ndarray::aview1(a).dot(&ndarray::aview1(b))
+}
+
+/// Adds `amount` times `part` to `sum`.
+pub(super) fn add(sum: &mut [f64], part: &[f64], amount: f64) {
+    sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += amount * part);
+}

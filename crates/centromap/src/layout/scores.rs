@@ -1,0 +1,67 @@
+//! How true a map is. S holds the true distances and T the distances between cells.
+
+use super::Cell;
+use super::grid::{gap, squared_gap};
+use super::separations::Separations;
+
+/// The factor that takes T closest to S, unless all centroids coincide.
+pub(super) fn best_scale(truth: &Separations, cells: &[Cell]) -> Option<f64> {
+    let (products, squares) = truth.pairs().fold((0.0, 0.0), |(products, squares), (a, b, s)| {
+        let t = gap(cells[a], cells[b]);
+        (products + s * t, squares + t * t)
+    });
+    (products > 0.0).then(|| products / squares)
+}
+
+/// sqrt(1 − (ΣST)² / (ΣS² ΣT²)), summed as residuals so that a perfect map scores 0.
+pub(super) fn stress(truth: &Separations, cells: &[Cell]) -> Option<f64> {
+    let scale = best_scale(truth, cells)?;
+    let (errors, squares) = truth.pairs().fold((0.0, 0.0), |(errors, squares), (a, b, s)| {
+        (errors + (s - scale * gap(cells[a], cells[b])).powi(2), squares + s * s)
+    });
+    Some(without_rounding_noise((errors / squares).sqrt()))
+}
+
+/// Σ |S / min S − T / min T|.
+pub(super) fn dbm2(truth: &Separations, cells: &[Cell]) -> Option<f64> {
+    let closest = truth.pairs().map(|(a, b, _)| squared_gap(cells[a], cells[b])).min()?;
+    let closest = (closest as f64).sqrt();
+    let errors = truth.pairs().map(|(a, b, s)| s / truth.least - gap(cells[a], cells[b]) / closest);
+    let total: f64 = errors.map(f64::abs).sum();
+    total.is_finite().then(|| without_rounding_noise(total))
+}
+
+fn without_rounding_noise(score: f64) -> f64 {
+    if score < 1e-14 { 0.0 } else { score }
+}
+
+/// How many of each cluster's nearest count towards [`neighbours_kept`].
+pub(super) fn counted_neighbours(k: usize) -> usize {
+    (k / 3).clamp(1, 5)
+}
+
+/// The share of each cluster's true `nearest` that are its nearest on the map too.
+pub(super) fn neighbours_kept(nearest: &[Vec<usize>], cells: &[Cell]) -> f64 {
+    let count = counted_neighbours(cells.len());
+    let total: f64 = (nearest.iter().enumerate())
+        .flat_map(|(cluster, nearest)| credits(cluster, &nearest[..count], cells))
+        .sum();
+    total / (count * cells.len()) as f64
+}
+
+/// For each of `nearest`: 1 if it is among as many nearest to `cluster` on the map, else 0.
+/// Clusters tied at the edge share the places that are left.
+pub(super) fn credits(cluster: usize, nearest: &[usize], cells: &[Cell]) -> Vec<f64> {
+    let to = |other: usize| squared_gap(cells[cluster], cells[other]);
+    let mut gaps: Vec<usize> = (0..cells.len()).map(to).collect();
+    // The cluster itself comes first, at a gap of 0.
+    let edge = *gaps.select_nth_unstable(nearest.len()).1;
+    let inside = gaps.iter().filter(|&&gap| 0 < gap && gap < edge).count();
+    let tied = gaps.iter().filter(|&&gap| gap == edge).count();
+    let credit = |&other: &usize| match to(other).cmp(&edge) {
+        std::cmp::Ordering::Less => 1.0,
+        std::cmp::Ordering::Equal => (nearest.len() - inside) as f64 / tied as f64,
+        std::cmp::Ordering::Greater => 0.0,
+    };
+    nearest.iter().map(credit).collect()
+}
