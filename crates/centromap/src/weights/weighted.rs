@@ -83,7 +83,7 @@ pub fn cluster<'a>(
 /// The rest of [`cluster`], for a caller that already has the `first`, unweighted run.
 pub fn recluster<'a>(
     points: &Points<'a>,
-    _sources: &[usize],
+    sources: &[usize],
     kmeans: &KMeans,
     weighting: Weighting,
     first: Clustering,
@@ -99,7 +99,8 @@ pub fn recluster<'a>(
             weighted_points: None,
         });
     }
-    let scores = super::score(points, &first.labels, weighting, kmeans.seed, monitor)?;
+    let scores =
+        super::score_by_source(points, sources, &first.labels, weighting, kmeans.seed, monitor)?;
     let weights = Weights::new(scores);
     let weighted_points = weights.apply(points)?;
     let mut again = kmeans.clone();
