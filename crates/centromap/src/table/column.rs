@@ -1,0 +1,117 @@
+//! An owned column, from which tables are built.
+
+use super::limits::MAX_CATEGORIES;
+use super::{Categorical, Cells, Numbers, Texts};
+use crate::{Error, Result};
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+#[derive(Clone, Debug)]
+enum Values {
+    Numbers(Vec<f64>),
+    Categories(Categorical),
+    Text(Texts),
+    Dates(Texts),
+}
+
+/// A named column that owns its cells.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub(super) name: String,
+    pub(super) flaw: Option<String>,
+    values: Values,
+}
+
+impl Column {
+    fn new(name: impl Into<String>, values: Values) -> Self {
+        Self { name: name.into(), flaw: None, values }
+    }
+
+    /// Numbers, with NaN for a missing cell.
+    pub fn numbers(name: impl Into<String>, values: Vec<f64>) -> Self {
+        Self::new(name, Values::Numbers(values))
+    }
+
+    /// Text. It is held as dates if it reads so, else as categories unless they are too many.
+    pub fn text(name: impl Into<String>, texts: Texts) -> Self {
+        let sample: Vec<&str> = texts.iter().flatten().take(200).collect();
+        if sample.iter().filter(|cell| is_date(cell)).count() * 10 > sample.len() * 9 {
+            return Self::dates(name, texts);
+        }
+        let encoded = Categorical::encode(texts.iter(), MAX_CATEGORIES, |&level| level.to_owned());
+        Self::new(name, encoded.map_or(Values::Text(texts), Values::Categories))
+    }
+
+    /// Text that is left as it is: never categories, never dates.
+    pub fn free_text(name: impl Into<String>, texts: Texts) -> Self {
+        Self::new(name, Values::Text(texts))
+    }
+
+    /// Categories that are already coded.
+    pub fn categories(name: impl Into<String>, categories: Categorical) -> Result<Self> {
+        let (name, levels) = (name.into(), categories.levels.len());
+        let stray = |&&code: &&u32| code != Categorical::MISSING && code as usize >= levels;
+        if let Some(code) = categories.codes.iter().find(stray) {
+            return Err(Error::Input(format!(
+                "column {name:?} has the code {code}, but only {levels} categories"
+            )));
+        }
+        Ok(Self::new(name, Values::Categories(categories)))
+    }
+
+    /// Dates or times, as they are to be shown.
+    pub fn dates(name: impl Into<String>, texts: Texts) -> Self {
+        Self::new(name, Values::Dates(texts))
+    }
+
+    /// Marks a column of numbers that some cell spoils. `refusal` is raised if the column is needed.
+    pub fn with_flaw(self, refusal: String) -> Self {
+        Self { flaw: Some(refusal), ..self }
+    }
+
+    /// The cells.
+    pub fn cells(&self) -> Cells<'_> {
+        match &self.values {
+            Values::Numbers(values) => Cells::Numbers(Numbers::F64(values.as_slice().into())),
+            Values::Categories(categories) => Cells::Categories(categories),
+            Values::Text(texts) => Cells::Text(texts),
+            Values::Dates(texts) => Cells::Dates(texts),
+        }
+    }
+}
+
+/// Whether a cell starts like 2024-01-31, 31/1/24, 2024-01, 12:30 or 31 Jan 2024.
+fn is_date(cell: &str) -> bool {
+    let is_number = |part: &str| matches!(part.len(), 1 | 2 | 4) && part.parse::<u16>().is_ok();
+    let is_month = |part: &str| {
+        part.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&part.to_lowercase()))
+    };
+    let head = cell.split([' ', 'T']).next().unwrap_or_default();
+    let in_digits = ['-', '/', '.', ':'].into_iter().any(|mark| {
+        let parts: Vec<&str> = head.split(mark).take(3).collect();
+        let long_enough = match parts[..] {
+            [_, _, _] => true,
+            [first, second] => second.len() == 2 && (mark == ':' || first.len() == 4),
+            _ => false,
+        };
+        long_enough && parts.iter().all(|part| is_number(part))
+    });
+    let words: Vec<&str> =
+        cell.split([' ', '-', '/', ',', '.']).filter(|word| !word.is_empty()).take(3).collect();
+    let months = words.iter().filter(|word| is_month(word)).count();
+    let numbers = words.iter().filter(|word| is_number(word)).count();
+    in_digits || (months == 1 && numbers > 0 && months + numbers == words.len())
+}
