@@ -1,0 +1,237 @@
+//! A rule for each cluster: a few conditions on the table's own cells that pick out its rows.
+//!
+//! Conditions are added greedily for the best F1 on a sample, and each is then moved to its best
+//! place given the others. Precision and coverage are counted afresh, on all rows where that is cheap.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::sample::{Purpose, Strata};
+use super::subject::{Series, Subject};
+use super::tally::Tally;
+use super::{Condition, Operator, Rule, Value, words};
+use crate::{Monitor, Result, random};
+
+const MOST_CONDITIONS: usize = 3;
+/// What a further condition must add to F1.
+const LEAST_GAIN: f64 = 0.01;
+/// The most rows × rules that are counted.
+const COUNTING_BUDGET: usize = 50_000_000;
+
+/// A condition on the feature at this position. For a category, `value` is its code.
+#[derive(Clone, Copy)]
+struct Test {
+    feature: usize,
+    operator: Operator,
+    value: f64,
+}
+
+impl Test {
+    /// Clears `holds` for each of the table's `rows` that fails.
+    fn narrow(self, series: &Series, rows: &[usize], holds: &mut [bool]) {
+        let pairs = rows.iter().zip(holds);
+        let (value, wanted) =
+            (self.value, matches!(self.operator, Operator::AtMost | Operator::Is));
+        match series {
+            Series::Numbers(cells) if wanted => {
+                pairs.for_each(|(&row, holds)| *holds &= cells.get(row) <= value)
+            }
+            Series::Numbers(cells) => {
+                pairs.for_each(|(&row, holds)| *holds &= cells.get(row) > value)
+            }
+            Series::Categories(cells) => pairs.for_each(|(&row, holds)| {
+                *holds &= cells.code(row).is_some_and(|code| (code == value as usize) == wanted);
+            }),
+        }
+    }
+}
+
+/// `candidates` lists, for each cluster, the features that its rule may use.
+pub(super) fn find(
+    subject: &Subject,
+    features: &[Tally],
+    strata: &Strata,
+    candidates: &[Vec<usize>],
+    seed: u64,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Option<Rule>>> {
+    let rows = strata.rows.iter().map(|&point| subject.rows[point]).collect();
+    let search = Search { features, strata, rows, sorted: vec![OnceLock::new(); features.len()] };
+    let mut random = Purpose::Rules.stream(seed, 0);
+    let counted = random::sample(&mut random, subject.rows.len(), COUNTING_BUDGET / subject.k());
+    let counted_rows: Vec<usize> = counted.iter().map(|&point| subject.rows[point]).collect();
+    let rule = |(cluster, candidates): (usize, &Vec<usize>)| {
+        monitor.check()?;
+        let tests = search.grow(cluster as u32, candidates);
+        let holds = meeting(&tests, features, &counted_rows);
+        let [mut hits, mut claimed, mut size] = [0.0; 3];
+        for (&point, holds) in counted.iter().zip(holds) {
+            let inside = f64::from(subject.labels[point] == cluster as u32);
+            let (weight, holds) = (subject.weight(point), f64::from(holds));
+            hits += weight * holds * inside;
+            claimed += weight * holds;
+            size += weight * inside;
+        }
+        Ok((!tests.is_empty() && hits > 0.0)
+            .then(|| write(&tests, features, hits / claimed, hits / size)))
+    };
+    candidates.par_iter().enumerate().map(rule).collect()
+}
+
+fn meeting(tests: &[Test], features: &[Tally], rows: &[usize]) -> Vec<bool> {
+    let mut holds = vec![true; rows.len()];
+    tests.iter().for_each(|test| test.narrow(&features[test.feature].series, rows, &mut holds));
+    holds
+}
+
+struct Search<'a, 't> {
+    features: &'a [Tally<'t>],
+    strata: &'a Strata,
+    /// The table rows of the sample.
+    rows: Vec<usize>,
+    /// For each feature, the sample's cells that are not missing, rising, with their positions.
+    sorted: Vec<OnceLock<Vec<(f64, usize)>>>,
+}
+
+impl Search<'_, '_> {
+    fn grow(&self, cluster: u32, candidates: &[usize]) -> Vec<Test> {
+        let Strata { labels, weights, .. } = self.strata;
+        let size: f64 =
+            labels.iter().zip(weights).filter(|pair| *pair.0 == cluster).map(|pair| pair.1).sum();
+        let best_after = |tests: &[Test], candidates: &[usize]| {
+            let holds = meeting(tests, self.features, &self.rows);
+            let options = candidates
+                .iter()
+                .filter_map(|&feature| self.best_test(feature, &holds, cluster, size));
+            options.reduce(|best, other| if other.0 > best.0 { other } else { best })
+        };
+        let (mut score, mut tests) = (0.0, Vec::new());
+        while tests.len() < MOST_CONDITIONS {
+            let Some((mut better, test)) = best_after(&tests, candidates) else { break };
+            let mut longer = [&tests[..], &[test]].concat();
+            for at in (0..tests.len()).chain((!tests.is_empty()).then_some(tests.len())) {
+                let old = longer.remove(at);
+                let (moved, test) = best_after(&longer, &[old.feature]).unwrap_or((better, old));
+                longer.insert(at, test);
+                better = moved;
+            }
+            if better < score + LEAST_GAIN {
+                break;
+            }
+            (score, tests) = (better, longer);
+        }
+        tests
+    }
+
+    /// The condition on one feature that gives the best F1 among the rows that still hold.
+    fn best_test(
+        &self,
+        feature: usize,
+        holds: &[bool],
+        cluster: u32,
+        size: f64,
+    ) -> Option<(f64, Test)> {
+        let series = &self.features[feature].series;
+        // For each distinct value: the value, the cluster's weight on it, and all weight on it.
+        let mut steps: Vec<[f64; 3]> = Vec::new();
+        for &(value, at) in self.sorted(feature).iter().filter(|pair| holds[pair.1]) {
+            let weight = self.strata.weights[at];
+            let hit = if self.strata.labels[at] == cluster { weight } else { 0.0 };
+            match steps.last_mut() {
+                Some(last) if last[0] == value => *last = [value, last[1] + hit, last[2] + weight],
+                _ => steps.push([value, hit, weight]),
+            }
+        }
+        let (all_hits, all) =
+            steps.iter().fold((0.0, 0.0), |sum, step| (sum.0 + step[1], sum.1 + step[2]));
+        let numeric = matches!(series, Series::Numbers(_));
+        let [inside, outside] = if numeric {
+            [Operator::AtMost, Operator::Above]
+        } else {
+            [Operator::Is, Operator::IsNot]
+        };
+        let (mut best, mut hits, mut claimed) = ((0.0, inside, 0), 0.0, 0.0);
+        for (at, step) in
+            steps.iter().enumerate().take(steps.len().saturating_sub(usize::from(numeric)))
+        {
+            (hits, claimed) =
+                if numeric { (hits + step[1], claimed + step[2]) } else { (step[1], step[2]) };
+            let (within, beyond) =
+                (2.0 * hits / (size + claimed), 2.0 * (all_hits - hits) / (size + all - claimed));
+            if within > best.0 {
+                best = (within, inside, at);
+            }
+            // Of two categories, "is the one" reads better than "is not the other".
+            if beyond > best.0 && (numeric || steps.len() > 2) {
+                best = (beyond, outside, at);
+            }
+        }
+        let (score, operator, at) = best;
+        (score > 0.0).then(|| {
+            let value =
+                if numeric { roundest(steps[at][0], steps[at + 1][0]) } else { steps[at][0] };
+            (score, Test { feature, operator, value })
+        })
+    }
+
+    fn sorted(&self, feature: usize) -> &[(f64, usize)] {
+        self.sorted[feature].get_or_init(|| {
+            let cell = |row| match &self.features[feature].series {
+                Series::Numbers(cells) => Some(cells.get(row)).filter(|cell| !cell.is_nan()),
+                Series::Categories(cells) => cells.code(row).map(|code| code as f64),
+            };
+            let mut cells: Vec<(f64, usize)> =
+                self.rows.iter().zip(0..).filter_map(|(&row, at)| Some((cell(row)?, at))).collect();
+            cells.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            cells
+        })
+    }
+}
+
+/// The number with the fewest digits that is at least `low` and below `high`.
+fn roundest(low: f64, high: f64) -> f64 {
+    let rounded = |value: f64| {
+        (0..17).filter_map(move |digits| format!("{value:.digits$e}").parse::<f64>().ok())
+    };
+    let tries = rounded(low.midpoint(high)).zip(rounded(low)).flat_map(<[f64; 2]>::from);
+    std::iter::once(0.0).chain(tries).find(|value| (low..high).contains(value)).unwrap_or(low)
+}
+
+fn write(tests: &[Test], features: &[Tally], precision: f64, coverage: f64) -> Rule {
+    let condition = |test: &Test| {
+        let Tally { series, profile, .. } = &features[test.feature];
+        let value = match series {
+            Series::Numbers(_) => Value::Number(test.value),
+            Series::Categories(cells) => Value::Text(cells.levels[test.value as usize].clone()),
+        };
+        Condition { column: profile.column.clone(), operator: test.operator, value }
+    };
+    // A column's lower bound comes just before its upper one.
+    let first_use = |test: &Test| tests.iter().position(|other| other.feature == test.feature);
+    let mut ordered = tests.to_vec();
+    ordered.sort_by_key(|test| (first_use(test), test.operator != Operator::Above));
+    let conditions: Vec<Condition> = ordered.iter().map(condition).collect();
+
+    let shown = |condition: &Condition| match &condition.value {
+        Value::Number(value) => words::exact(*value),
+        other => other.to_string(),
+    };
+    let is_range = |low: &Condition, high: &Condition| {
+        low.column == high.column
+            && (low.operator, high.operator) == (Operator::Above, Operator::AtMost)
+    };
+    let clause = |run: &[Condition]| {
+        let last = &run[run.len() - 1];
+        let sign = match last.operator {
+            Operator::AtMost => "≤",
+            Operator::Above => ">",
+            Operator::Is => "is",
+            Operator::IsNot => "is not",
+        };
+        let from = if run.len() > 1 { format!("{} < ", shown(&run[0])) } else { String::new() };
+        format!("{from}{} {sign} {}", last.column, shown(last))
+    };
+    let text = conditions.chunk_by(is_range).map(clause).collect::<Vec<_>>().join(" and ");
+    Rule { text, conditions, precision, coverage }
+}

@@ -1,0 +1,235 @@
+//! Exact silhouettes (Rousseeuw, 1987), in memory that is linear in the rows.
+//!
+//! A block of probe rows sits in the SIMD lanes while all rows stream past it. Each distance is
+//! added at once to the sum of the passing row's cluster, under every labelling that was asked
+//! about, so trying many values of k costs one set of distances.
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use crate::{Distance, Error, Monitor, Points, Result};
+
+/// The probe rows in a block.
+const LANES: usize = 8;
+/// The rows that pass at a time, so that their additions overlap.
+const GROUP: usize = 4;
+
+type Lanes = [f64; LANES];
+
+/// The silhouette of each row: how much nearer it is to its own cluster than to the next, from
+/// −1 to 1. A row that is alone in its cluster scores 0. Row weights count in the means.
+///
+/// ```
+/// use centromap::{Distance, Points, explain::silhouettes, ndarray::array};
+///
+/// let points = Points::new(array![[0.0], [2.0], [10.0]])?;
+/// assert_eq!(silhouettes(&points, &[0, 0, 1], Distance::Euclidean, &())?, [0.8, 0.75, 0.0]);
+/// # Ok::<(), centromap::Error>(())
+/// ```
+pub fn silhouettes(
+    points: &Points,
+    labels: &[u32],
+    distance: Distance,
+    monitor: &dyn Monitor,
+) -> Result<Vec<f64>> {
+    let rows = points.rows();
+    if labels.len() != rows {
+        return Err(Error::Input(format!("{} labels were given for {rows} rows", labels.len())));
+    }
+    let mut clusters = labels.to_vec();
+    clusters.sort_unstable();
+    clusters.dedup();
+    if clusters.len() < 2 {
+        return Err(Error::Input("a silhouette needs at least 2 clusters".into()));
+    }
+    let rank = |label| clusters.partition_point(|other| other < label) as u32;
+    let labels: Vec<u32> = labels.iter().map(rank).collect();
+    Ok(of_labellings(points, &[&labels], distance, monitor)?.into_raw_vec_and_offset().0)
+}
+
+/// Rows × labellings silhouettes. With one cluster in use, they are 0.
+pub(super) fn of_labellings(
+    points: &Points,
+    labellings: &[&[u32]],
+    distance: Distance,
+    monitor: &dyn Monitor,
+) -> Result<Array2<f64>> {
+    let job = Job::new(points, labellings, distance);
+    let level = Level::new();
+    let mut scores = vec![0.0; points.rows() * labellings.len()];
+    let blocks = points.rows().div_ceil(LANES);
+    let done = std::sync::atomic::AtomicUsize::new(0);
+    scores.par_chunks_mut(LANES * labellings.len()).enumerate().try_for_each(|(block, out)| {
+        let probes = job.probes(block * LANES);
+        let mut sums = vec![[0.0; LANES]; job.totals.len()];
+        dispatch!(level, simd => job.add_distances(simd, &probes, &mut sums));
+        job.score(block * LANES, &sums, out);
+        let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        monitor.step("measuring silhouettes", done, blocks)
+    })?;
+    Ok(Array2::from_shape_vec((points.rows(), labellings.len()), scores).expect("sized above"))
+}
+
+/// The rows, padded with weightless ones to whole blocks, and where their distances go.
+struct Job {
+    values: Vec<f64>,
+    weights: Vec<f64>,
+    columns: usize,
+    distance: Distance,
+    /// Rows × labellings: the row's cluster, numbered through all the labellings.
+    slots: Vec<u32>,
+    /// The slots of each labelling.
+    ranges: Vec<std::ops::Range<usize>>,
+    /// The weight in each slot.
+    totals: Vec<f64>,
+}
+
+impl Job {
+    fn new(points: &Points, labellings: &[&[u32]], distance: Distance) -> Self {
+        let (rows, columns) = (points.rows(), points.columns());
+        let padded = rows.next_multiple_of(LANES);
+        let mut values = points.gather(&Vec::from_iter(0..rows)).into_raw_vec_and_offset().0;
+        normalise(&mut values, columns, distance);
+        values.resize(padded * columns, 0.0);
+        let mut weights = points.weights().map_or_else(|| vec![1.0; rows], <[f64]>::to_vec);
+        weights.resize(padded, 0.0);
+
+        let mut slots = vec![0; padded * labellings.len()];
+        let (mut ranges, mut totals) = (Vec::new(), Vec::new());
+        for (at, labels) in labellings.iter().enumerate() {
+            let first = totals.len();
+            totals.resize(first + labels.iter().max().map_or(0, |&last| last as usize + 1), 0.0);
+            ranges.push(first..totals.len());
+            for (row, &label) in labels.iter().enumerate() {
+                slots[row * labellings.len() + at] = first as u32 + label;
+                totals[first + label as usize] += weights[row];
+            }
+        }
+        Self { values, weights, columns, distance, slots, ranges, totals }
+    }
+
+    /// The block that starts at row `first`, column by column.
+    fn probes(&self, first: usize) -> Vec<Lanes> {
+        let value = |lane, column| self.values[(first + lane) * self.columns + column];
+        (0..self.columns).map(|column| std::array::from_fn(|lane| value(lane, column))).collect()
+    }
+
+    #[inline(always)]
+    fn add_distances<S: Simd>(&self, simd: S, probes: &[Lanes], sums: &mut [Lanes]) {
+        match self.distance {
+            Distance::Euclidean => self.sweep::<S, Euclidean>(simd, probes, sums),
+            Distance::Manhattan => self.sweep::<S, Manhattan>(simd, probes, sums),
+            Distance::Chebyshev => self.sweep::<S, Chebyshev>(simd, probes, sums),
+            Distance::Cosine => self.sweep::<S, Cosine>(simd, probes, sums),
+        }
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd, M: Metric>(&self, simd: S, probes: &[Lanes], sums: &mut [Lanes]) {
+        let (columns, labellings) = (probes.len(), self.ranges.len());
+        for (group, rows) in self.values.chunks_exact(GROUP * columns).enumerate() {
+            let [mut a, mut b, mut c, mut d] = [f64x8::splat(simd, 0.0); GROUP];
+            let (first, second) = (&rows[..columns], &rows[columns..][..columns]);
+            let (third, fourth) =
+                (&rows[2 * columns..][..columns], &rows[3 * columns..][..columns]);
+            for column in 0..columns {
+                let probe = f64x8::from_slice(simd, &probes[column]);
+                a = M::add(a, probe, f64x8::splat(simd, first[column]));
+                b = M::add(b, probe, f64x8::splat(simd, second[column]));
+                c = M::add(c, probe, f64x8::splat(simd, third[column]));
+                d = M::add(d, probe, f64x8::splat(simd, fourth[column]));
+            }
+            for (row, total) in (group * GROUP..).zip(&[a, b, c, d]) {
+                let weighted = M::finish(*total) * self.weights[row];
+                for &slot in &self.slots[row * labellings..][..labellings] {
+                    let sum = &mut sums[slot as usize];
+                    (f64x8::from_slice(simd, sum) + weighted).store_slice(sum);
+                }
+            }
+        }
+    }
+
+    fn score(&self, first: usize, sums: &[Lanes], out: &mut [f64]) {
+        let labellings = self.ranges.len();
+        for (at, score) in out.iter_mut().enumerate() {
+            let (lane, labelling) = (at / labellings, at % labellings);
+            let own = self.slots[first * labellings + at] as usize;
+            let company = self.totals[own] - self.weights[first + lane];
+            let within = sums[own][lane] / company;
+            let others = self.ranges[labelling].clone().filter(|&slot| slot != own);
+            // `min` passes over the NaN of an empty cluster.
+            let next =
+                others.map(|slot| sums[slot][lane] / self.totals[slot]).fold(f64::NAN, f64::min);
+            let silhouette = (next - within) / next.max(within);
+            *score = if company > 0.0 && silhouette.is_finite() { silhouette } else { 0.0 };
+        }
+    }
+}
+
+/// Brings the values near 1 by an exact power of two, so that no square overflows or vanishes.
+/// For cosine, it then gives each row length 1.
+fn normalise(values: &mut [f64], columns: usize, distance: Distance) {
+    let largest = values.iter().fold(f64::MIN_POSITIVE, |most, value| most.max(value.abs()));
+    let factor = 0.5f64.powi((largest.log2() as i32).min(1022));
+    values.iter_mut().for_each(|value| *value *= factor);
+    if distance == Distance::Cosine {
+        for row in values.chunks_exact_mut(columns) {
+            let length = row.iter().map(|value| value * value).sum::<f64>().sqrt();
+            row.iter_mut().for_each(|value| *value /= length.max(f64::MIN_POSITIVE));
+        }
+    }
+}
+
+/// A distance, built up one column at a time.
+trait Metric {
+    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S>;
+
+    #[inline(always)]
+    fn finish<S: Simd>(total: f64x8<S>) -> f64x8<S> {
+        total
+    }
+}
+
+struct Euclidean;
+struct Manhattan;
+struct Chebyshev;
+struct Cosine;
+
+impl Metric for Euclidean {
+    #[inline(always)]
+    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+        (a - b).mul_add_precise(a - b, total)
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(total: f64x8<S>) -> f64x8<S> {
+        total.sqrt()
+    }
+}
+
+impl Metric for Manhattan {
+    #[inline(always)]
+    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+        total + (a - b).abs()
+    }
+}
+
+impl Metric for Chebyshev {
+    #[inline(always)]
+    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+        total.max((a - b).abs())
+    }
+}
+
+impl Metric for Cosine {
+    #[inline(always)]
+    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
+        a.mul_add_precise(b, total)
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(total: f64x8<S>) -> f64x8<S> {
+        (-total + 1.0).max(0.0)
+    }
+}

@@ -1,0 +1,127 @@
+//! Are the clusters real? K-means cuts any data into k parts, so the parts are compared with those
+//! that the same pipeline cuts from data that is alike but has a single peak.
+
+use rayon::prelude::*;
+
+use super::marginal::moments;
+use super::reference::Reference;
+use super::sample::{self, Purpose};
+use super::{Evidence, Measure, Structure};
+use crate::kmeans::{Assigner, centroids_of};
+use crate::weights::{self, Weighting};
+use crate::{Distance, Error, KMeans, Monitor, Points, Quietly, Result};
+
+/// With more clusters than this, the test makes this many.
+const MOST_CLUSTERS: usize = 256;
+const ROWS_PER_CLUSTER: usize = 20;
+
+/// The pipeline that made the clusters.
+pub(crate) struct Pipeline<'a> {
+    pub kmeans: &'a KMeans,
+    pub weighting: Weighting,
+    /// The table column behind each column of the points.
+    pub sources: &'a [usize],
+}
+
+/// The verdict, and its evidence unless the table is too small or too uniform to give any.
+pub(crate) fn judge(
+    points: &Points,
+    pipeline: &Pipeline,
+    monitor: &dyn Monitor,
+) -> Result<(Structure, Option<Evidence>)> {
+    let (k, seed) = (pipeline.kmeans.k.min(MOST_CLUSTERS), pipeline.kmeans.seed);
+    if k < 2 || points.rows() < 2 * k {
+        return Ok((Structure::None, None));
+    }
+    monitor.step("testing the structure", 0, 0)?;
+    let size = (100_000 / points.columns()).clamp(500, 2000).max(ROWS_PER_CLUSTER * k);
+    let mut random = Purpose::Structure.stream(seed, 0);
+    let some = sample::uniform(points, size, &mut random)?;
+    let kmeans = super::inner(pipeline.kmeans, k);
+    let pipeline = Pipeline { kmeans: &kmeans, ..*pipeline };
+    let quietly = Quietly(monitor);
+    let Some(observed) = measure(&some, &pipeline, &quietly)? else {
+        return Ok((Structure::None, None));
+    };
+
+    let reference = Reference::like(&some, pipeline.sources, &mut random);
+    let draws = (20_000_000 / (some.rows() * (some.columns() + 8) * (k + 20))).clamp(5, 24);
+    let trial = |draw| {
+        quietly.check()?;
+        measure(&reference.draw(&mut Purpose::Reference.stream(seed, draw))?, &pipeline, &quietly)
+    };
+    let trials: Vec<_> = (0..draws).into_par_iter().map(trial).collect::<Result<_>>()?;
+    let trials: Vec<[f64; 2]> = trials.into_iter().flatten().collect();
+    if trials.len() < 2 {
+        return Ok((Structure::None, None));
+    }
+    let draws = trials.len();
+    let [crowding, unexplained] = [0, 1].map(|at| {
+        let (reference, spread) =
+            moments(&trials.iter().map(|trial| trial[at]).collect::<Vec<_>>());
+        let deviation = spread * (draws as f64 / (draws - 1) as f64).sqrt();
+        Measure { observed: observed[at], reference, deviation }
+    });
+    let evidence = Evidence { rows: some.rows(), k, draws, crowding, unexplained };
+    Ok((evidence.verdict(), Some(evidence)))
+}
+
+impl Evidence {
+    fn verdict(&self) -> Structure {
+        let Self { crowding, unexplained, .. } = self;
+        if crowding.is_below(0.5) {
+            Structure::Clear
+        } else if crowding.is_below(0.85) || unexplained.is_below(0.85) {
+            Structure::Weak
+        } else {
+            Structure::None
+        }
+    }
+}
+
+impl Measure {
+    /// Whether it is at most this share of the reference, and below it by more than chance.
+    fn is_below(&self, share: f64) -> bool {
+        self.observed <= share * self.reference
+            && self.observed < self.reference - 3.0 * self.deviation
+    }
+}
+
+/// Clusters the points, and gives their crowding and their unexplained share.
+fn measure(
+    points: &Points,
+    pipeline: &Pipeline,
+    monitor: &dyn Monitor,
+) -> Result<Option<[f64; 2]>> {
+    let Pipeline { kmeans, weighting, sources } = *pipeline;
+    let fit = match weights::cluster(points, sources, kmeans, weighting, monitor) {
+        // Too few distinct rows, before or after weighting.
+        Err(Error::TooFewDistinctRows { .. } | Error::Input(_)) => return Ok(None),
+        fit => fit?,
+    };
+    let (centroids, distance) = (&fit.clustering.centroids, kmeans.distance);
+    let rows: Vec<Vec<f64>> = centroids.outer_iter().map(|row| row.to_vec()).collect();
+    // Cosine distance is already a square: half that of the chord.
+    let square = |value: f64| if distance == Distance::Cosine { value } else { value * value };
+    let pairs =
+        Assigner::new(centroids.view(), distance)?.two_nearest(fit.points(points), monitor)?;
+    let closeness = pairs.iter().map(|[own, next]| {
+        let gap = distance.between(&rows[own.cluster as usize], &rows[next.cluster as usize]);
+        // Along the line between the two centroids: 0 at their border and 1 at the row's own.
+        let depth = (square(next.distance) - square(own.distance)) / square(gap);
+        (1.0 - 2.0 * depth).max(0.0)
+    });
+    Ok(Some([sample::mean(points, closeness), fit.sse / variation(points, distance)?]))
+}
+
+/// The SSE of all rows as one cluster.
+pub(super) fn variation(points: &Points, distance: Distance) -> Result<f64> {
+    let labels = vec![0; points.rows()];
+    let distances = super::own_distances(
+        points,
+        &labels,
+        &centroids_of(points, &labels, 1, distance)?,
+        distance,
+    );
+    Ok(distances.iter().enumerate().map(|(row, far)| sample::weight(points, row) * far * far).sum())
+}
