@@ -1,0 +1,213 @@
+"""The scikit-learn estimator."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import issparse
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.utils.validation import validate_data
+
+from centromap import _native, _parameters
+from centromap._arrays import (
+    Floats,
+    Labels,
+    Rows,
+    as_centroids,
+    as_rows,
+    as_weights,
+    densify,
+    is_plain,
+    refuse_masked,
+)
+from centromap._choices import Distance, Effort
+
+
+class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    """Exact k-means with the interface of ``sklearn.cluster.KMeans``. It never rescales its input.
+
+    Parameters
+    ----------
+    n_clusters : int, default=8
+        The number of clusters.
+    init : {"k-means++", "random"}, array of shape (n_clusters, n_features) or callable
+        "k-means++" runs the search that `effort` names. Any other start is followed by plain
+        Lloyd rounds alone, and keeps its numbering. A callable is called as
+        ``init(X, n_clusters, random_state=...)``.
+    n_init : "auto" or int, default="auto"
+        How often to repeat the whole run, keeping the lowest SSE. "auto" is once, or ten times
+        where `init` is "random" or a callable.
+    max_iter : int, default=300
+        The most rounds over all rows.
+    tol : float, default=1e-4
+        A large run stops once a round lowers SSE by less than this share.
+    verbose : int, default=0
+        Prints each step, if not 0.
+    random_state : int, RandomState, Generator or None, default=None
+        An integer gives the same bits on any number of threads.
+    copy_x : bool, default=True
+        Has no effect: the input is never changed.
+    algorithm : {"lloyd", "elkan"}, default="lloyd"
+        Has no effect: both name the same result.
+    effort : {"fast", "balanced", "thorough", "plain"}, default="balanced"
+        How hard to look for a low SSE. "plain" is textbook k-means++.
+    distance : {"euclidean", "manhattan", "chebyshev", "cosine"}, default="euclidean"
+        How rows are compared.
+    threads : int or None, default=None
+        None follows ``OMP_NUM_THREADS``, or else takes every core.
+
+    Attributes
+    ----------
+    cluster_centers_ : float64 array of shape (n_clusters, n_features)
+    labels_ : int32 array of shape (n_samples,)
+        The nearest centroid of each row, the lowest number on ties.
+    inertia_ : float
+        The weighted sum of squared distances from rows to their centroids (SSE).
+    n_iter_ : int
+        The rounds made over all rows.
+    converged_ : bool
+        Whether the run came to a standstill.
+    n_features_in_ : int
+    feature_names_in_ : array of str
+        Only where `X` has column names.
+
+    Examples
+    --------
+    >>> KMeans(2, init=[[0], [10]]).fit([[0], [1], [10], [11]]).cluster_centers_.tolist()
+    [[0.5], [10.5]]
+    """
+
+    cluster_centers_: Floats
+    labels_: Labels
+    inertia_: float
+    n_iter_: int
+    converged_: bool
+    n_features_in_: int
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: Literal["k-means++", "random"] | ArrayLike | Callable[..., ArrayLike] = "k-means++",
+        n_init: Literal["auto"] | int = "auto",
+        max_iter: int = 300,
+        tol: float = 1e-4,
+        verbose: int = 0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = None,
+        copy_x: bool = True,
+        algorithm: Literal["lloyd", "elkan"] = "lloyd",
+        effort: Effort = "balanced",
+        distance: Distance = "euclidean",
+        threads: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.verbose = verbose
+        self.random_state = random_state
+        self.copy_x = copy_x
+        self.algorithm = algorithm
+        self.effort = effort
+        self.distance = distance
+        self.threads = threads
+
+    def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Clusters the rows of `X`. `y` is ignored."""
+        _parameters.check(self)
+        rows = self._rows(X, reset=True)
+        _parameters.check_enough_rows(self, len(rows))
+        weights = as_weights(sample_weight, len(rows))
+        fitted = self._best_run(rows, weights, _parameters.seed_of(self.random_state))
+        self._keep(fitted)
+        return self
+
+    def fit_predict(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Any:
+        """Clusters the rows of `X`, and returns their labels."""
+        return self.fit(X, sample_weight=sample_weight).labels_
+
+    def fit_transform(
+        self, X: Any, y: object = None, sample_weight: ArrayLike | None = None
+    ) -> Any:
+        """Clusters the rows of `X`, and returns their distances to the centroids."""
+        return self.fit(X, sample_weight=sample_weight).transform(X)
+
+    def predict(self, X: Any) -> Labels:
+        """The nearest centroid of each row, the lowest number on ties."""
+        return _native.labels(self._centroids(), self.distance, self._rows(X), self.threads)
+
+    def transform(self, X: Any) -> Any:
+        """The distance from each row to each centroid, in the float type of `X`."""
+        centroids, rows = self._centroids(), self._rows(X)
+        distances = _native.distances(centroids, self.distance, rows, self.threads)
+        return distances.astype(rows.dtype, copy=False)
+
+    def score(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> float:
+        """Minus the SSE of `X` about the fitted centroids, so that higher is better."""
+        centroids, rows = self._centroids(), self._rows(X)
+        weights = as_weights(sample_weight, len(rows))
+        return -_native.sse(centroids, self.distance, rows, weights, self.threads)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "cluster_centers_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.cluster_centers_)
+
+    def _best_run(self, rows: Rows, weights: Floats | None, seed: int) -> "_native.Fitted":
+        listener = _print_step if self.verbose else None
+        runs = _parameters.runs(self, rows, seed)
+        results = (_native.fit(run, rows, weights, self.threads, listener) for run in runs)
+        return min(results, key=lambda fitted: fitted["sse"])
+
+    def _keep(self, fitted: "_native.Fitted") -> None:
+        self.cluster_centers_, self.labels_ = fitted["centroids"], fitted["labels"]
+        self.inertia_, self.n_iter_ = fitted["sse"], fitted["rounds"]
+        self.converged_ = fitted["converged"]
+        if self.verbose:
+            print(f"SSE {self.inertia_:.7g} after {self.n_iter_} rounds")
+        if fitted["clusters_used"] < self.n_clusters:
+            # scikit-learn's words, which users' warning filters match.
+            message = (
+                f"Number of distinct clusters ({fitted['clusters_used']}) found smaller than"
+                f" n_clusters ({self.n_clusters}). Possibly due to duplicate points in X."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    def _centroids(self) -> Floats:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This KMeans instance is not fitted yet. Call 'fit' first.")
+        return as_centroids(self.cluster_centers_)
+
+    def _rows(self, X: Any, *, reset: bool = False) -> Rows:
+        """`X` as Rust borrows it. Rust finds NaN and infinity as it reads."""
+        # scikit-learn's validation takes longer than a small fit, and plain arrays need none.
+        if is_plain(X) and not hasattr(self, "feature_names_in_"):
+            rows: Rows = X
+            if reset:
+                self.n_features_in_ = rows.shape[1]
+            if rows.shape[1] == getattr(self, "n_features_in_", None):
+                return rows
+        refuse_masked(X)
+        dense = densify(X) if issparse(X) else X
+        return as_rows(validate_data(self, dense, reset=reset, ensure_all_finite=False))
+
+
+def _print_step(stage: str, done: int, total: int) -> None:
+    print(f"{stage}: {done} of at most {total}" if total else f"{stage}: {done}")
