@@ -103,6 +103,18 @@ pub(super) fn gap(a: Cell, b: Cell) -> f64 {
     (squared_gap(a, b) as f64).sqrt()
 }
 
+/// The squared distance between the two nearest of the cells, or 1 where there is no pair.
+pub(super) fn closest_squared_gap(cells: &[Cell]) -> usize {
+    let mut closest = None;
+    for (at, &cell) in cells.iter().enumerate() {
+        closest = cells[..at].iter().map(|&other| squared_gap(cell, other)).chain(closest).min();
+        if closest == Some(1) {
+            break;
+        }
+    }
+    closest.unwrap_or(1)
+}
+
 impl Default for Grid {
     fn default() -> Self {
         Self::for_clusters(1)

@@ -5,10 +5,6 @@ use rand::RngExt;
 
 use crate::{Result, random};
 
-/// The most dimensions to search. Within it the answer is exact; beyond, the leading directions of
-/// real data have long converged.
-const MOST_STEPS: usize = 60;
-
 /// An eigenvalue and its unit vector, whose largest entry is positive.
 pub(super) struct Direction {
     pub value: f64,
@@ -17,14 +13,16 @@ pub(super) struct Direction {
 
 /// Finds the two largest eigenvalues of the `size` × `size` matrix that `multiply` applies.
 ///
-/// It projects the matrix on a block Krylov space. Growing that from two vectors finds both
-/// directions even where their eigenvalues are equal. A missing direction comes back as zeros.
+/// It projects the matrix on a block Krylov space of `most_steps` dimensions, so it is exact up to
+/// that size. Growing the space from two vectors finds both directions even where their eigenvalues
+/// are equal. A missing direction comes back as zeros.
 pub(super) fn leading_pair(
     size: usize,
+    most_steps: usize,
     mut multiply: impl FnMut(&[f64]) -> Result<Vec<f64>>,
 ) -> Result<[Direction; 2]> {
     let mut random = random::stream(0, 0);
-    let steps = size.min(MOST_STEPS);
+    let steps = size.min(most_steps);
     let (mut basis, mut images) = (Vec::<Vec<f64>>::new(), Vec::<Vec<f64>>::new());
     while basis.len() < steps {
         let grown = basis.len().checked_sub(2).map(|at| images[at].clone());
@@ -56,7 +54,7 @@ pub(super) fn leading_pair(
 }
 
 /// The unit vector along what `vector` adds to `basis`, unless that is only rounding noise.
-fn orthonormal(mut vector: Vec<f64>, basis: &[Vec<f64>]) -> Option<Vec<f64>> {
+pub(super) fn orthonormal(mut vector: Vec<f64>, basis: &[Vec<f64>]) -> Option<Vec<f64>> {
     let before = dot(&vector, &vector);
     // The second pass removes what rounding left of the first.
     for part in basis.iter().chain(basis) {

@@ -1,6 +1,6 @@
 //! What [`place`](super::place) is asked to do.
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayBase, ArrayView2, Ix2, ViewRepr};
 
 use super::{Cell, Grid, Method};
 use crate::{Distance, Error, Points, Result};
@@ -15,7 +15,8 @@ pub const DEFAULT_GENERATIONS: usize = 1000;
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     /// k × features, in the space they were clustered in: scaled, and weighted if they were.
-    pub centroids: ArrayView2<'a, f64>,
+    // This is `ArrayView2`, spelt out because the alias would make `'a` invariant.
+    pub centroids: ArrayBase<ViewRepr<&'a f64>, Ix2, f64>,
     /// The distance they were clustered by.
     pub distance: Distance,
     /// How to place them.

@@ -1,7 +1,7 @@
 //! How true a map is. S holds the true distances and T the distances between cells.
 
 use super::Cell;
-use super::grid::{gap, squared_gap};
+use super::grid::{closest_squared_gap, gap, squared_gap};
 use super::separations::Separations;
 
 /// The factor that takes T closest to S, unless all centroids coincide.
@@ -24,11 +24,10 @@ pub(super) fn stress(truth: &Separations, cells: &[Cell]) -> Option<f64> {
 
 /// Σ |S / min S − T / min T|.
 pub(super) fn dbm2(truth: &Separations, cells: &[Cell]) -> Option<f64> {
-    let closest = truth.pairs().map(|(a, b, _)| squared_gap(cells[a], cells[b])).min()?;
-    let closest = (closest as f64).sqrt();
+    let closest = (closest_squared_gap(cells) as f64).sqrt();
     let errors = truth.pairs().map(|(a, b, s)| s / truth.least - gap(cells[a], cells[b]) / closest);
     let total: f64 = errors.map(f64::abs).sum();
-    total.is_finite().then(|| without_rounding_noise(total))
+    (cells.len() > 1 && total.is_finite()).then(|| without_rounding_noise(total))
 }
 
 fn without_rounding_noise(score: f64) -> f64 {

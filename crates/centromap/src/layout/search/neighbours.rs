@@ -1,0 +1,186 @@
+//! The objective of `neighbours`: the share of neighbours lost, plus some stress.
+//!
+//! The count is exact at every step, which changes only the few clusters that have the mover within
+//! reach or among their true nearest. While the map is hot, a lost neighbour costs less the nearer
+//! it lies, which gives the search a slope to follow.
+
+use super::objective::{Objective, Origin};
+use super::plan::Effort;
+use super::problem::Problem;
+use super::reach::{Reach, watchers};
+use super::stress::Stress;
+use crate::layout::lanes::{Block, Point, Positions, Step, blocks, point};
+use crate::layout::{Cell, scores};
+use crate::random::Random;
+
+pub(super) struct Neighbours<'a> {
+    problem: &'a Problem<'a>,
+    stress: Stress<'a>,
+    /// How many nearest count for each cluster.
+    count: usize,
+    /// For each cluster, those that have it among their true nearest.
+    admirers: Vec<Vec<usize>>,
+    /// The most that nearness takes off the cost of a lost neighbour.
+    leniency: f32,
+    /// A copy on which steps are tried.
+    positions: Positions,
+    reaches: Vec<Reach>,
+    /// The edges of `reaches`, in lanes.
+    edges: Vec<Block>,
+    losses: Vec<f32>,
+    watchers: Vec<usize>,
+    /// The clusters that the step on trial touches, as they were before it.
+    touched: Vec<(usize, Reach, f32)>,
+    is_touched: Vec<bool>,
+}
+
+/// What a unit of squared stress costs, against losing every neighbour.
+///
+/// Among a handful of clusters each neighbour is plain to see, so stress only breaks ties.
+fn stress_weight(k: usize) -> f64 {
+    (2.0 * (k as f64 - 9.0) / 11.0).clamp(1e-3, 2.0)
+}
+
+#[inline]
+fn squared_gap(a: Point, b: Point) -> f32 {
+    (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
+}
+
+impl Neighbours<'_> {
+    /// The energy counts neighbours, so this much of it is a score of 1.
+    fn links(&self) -> f64 {
+        (self.count * self.problem.k()) as f64
+    }
+
+    #[inline]
+    fn loss(&self, cluster: usize) -> f32 {
+        let (here, reach) = (self.positions.get(cluster), self.reaches[cluster]);
+        let on_edge = 1.0 - (self.count as f32 - reach.inside) / reach.tied;
+        let lost = |&other: &usize| {
+            let gap = squared_gap(here, self.positions.get(other));
+            let share = f32::from(gap > reach.edge) + f32::from(gap == reach.edge) * on_edge;
+            share * (1.0 - self.leniency * reach.edge / gap)
+        };
+        self.problem.nearest[cluster][..self.count].iter().map(lost).sum()
+    }
+
+    #[inline]
+    fn touch(&mut self, cluster: usize) {
+        if !std::mem::replace(&mut self.is_touched[cluster], true) {
+            self.touched.push((cluster, self.reaches[cluster], self.losses[cluster]));
+        }
+    }
+
+    fn find_reach(&self, cluster: usize) -> Reach {
+        let (centre, guess) = (self.positions.get(cluster), self.reaches[cluster].edge);
+        Reach::find(&self.positions, centre, self.count as f32, guess.max(1.0))
+    }
+
+    /// Takes the step on the copy, and gives the change in losses.
+    fn trial(&mut self, step: Step) -> f32 {
+        self.positions.take(step);
+        for moved in std::iter::once(step.mover).chain(step.partner) {
+            self.touch(moved);
+            for at in 0..self.admirers[moved].len() {
+                self.touch(self.admirers[moved][at]);
+            }
+        }
+        match step.partner {
+            // A swap fills the same cells, and a reach belongs to its cell.
+            Some(partner) => self.reaches.swap(step.mover, partner),
+            None => self.update_reaches(step),
+        }
+        let mut change = 0.0;
+        for &(cluster, _, before) in &self.touched {
+            self.losses[cluster] = self.loss(cluster);
+            change += self.losses[cluster] - before;
+        }
+        change
+    }
+
+    fn update_reaches(&mut self, step: Step) {
+        let (from, to) = (point(step.from), point(step.to));
+        watchers(&self.positions, &self.edges, [from, to], &mut self.watchers);
+        for at in 0..self.watchers.len() {
+            let watcher = self.watchers[at];
+            let here = self.positions.get(watcher);
+            let reach = self.reaches[watcher].after(squared_gap(here, from), squared_gap(here, to));
+            if watcher != step.mover && reach != self.reaches[watcher] {
+                self.touch(watcher);
+                let holds = reach.holds(self.count as f32);
+                self.reaches[watcher] = if holds { reach } else { self.find_reach(watcher) };
+            }
+        }
+        self.reaches[step.mover] = self.find_reach(step.mover);
+    }
+}
+
+impl<'a> Objective<'a> for Neighbours<'a> {
+    fn effort() -> Effort {
+        Effort { sweeps: 30000.0, run_length: 100.0, step_cost: 3.0 }
+    }
+
+    fn score(problem: &Problem, cells: &[Cell]) -> f64 {
+        let lost = 1.0 - scores::neighbours_kept(&problem.nearest, cells);
+        lost + stress_weight(problem.k()) * Stress::score(problem, cells)
+    }
+
+    fn new(problem: &'a Problem, origin: Origin, random: &mut Random) -> Self {
+        let (k, count) = (problem.k(), scores::counted_neighbours(problem.k()));
+        let mut admirers = vec![Vec::new(); k];
+        for (cluster, nearest) in problem.nearest.iter().enumerate() {
+            nearest[..count].iter().for_each(|&other| admirers[other].push(cluster));
+        }
+        Self {
+            problem,
+            stress: Stress::new(problem, origin, random),
+            count,
+            admirers,
+            leniency: 0.0,
+            positions: Positions::of_cells(&[]),
+            reaches: vec![Reach::default(); k],
+            edges: Vec::new(),
+            losses: vec![0.0; k],
+            watchers: Vec::new(),
+            touched: Vec::new(),
+            is_touched: vec![false; k],
+        }
+    }
+
+    fn reset(&mut self, positions: &Positions, progress: f32) -> f64 {
+        self.positions.clone_from(positions);
+        self.leniency = 0.8 * (1.0 - progress.powf(2.0));
+        for cluster in 0..self.problem.k() {
+            self.reaches[cluster] = self.find_reach(cluster);
+            self.losses[cluster] = self.loss(cluster);
+        }
+        self.edges = blocks(self.reaches.iter().map(|reach| reach.edge));
+        let stress = self.stress.reset(positions, progress) * stress_weight(self.problem.k());
+        self.losses.iter().copied().map(f64::from).sum::<f64>() + stress * self.links()
+    }
+
+    fn temperatures(&self) -> [f64; 2] {
+        [0.05, 0.6]
+    }
+
+    fn try_step(&mut self, positions: &Positions, step: Step, allowance: f64) -> bool {
+        let stress = self.stress.after(positions, step);
+        let weight = stress_weight(self.problem.k()) * self.links();
+        let allowance = allowance - weight * (stress.energy - self.stress.energy);
+        let taken = f64::from(self.trial(step)) < allowance;
+        for (cluster, reach, loss) in self.touched.drain(..) {
+            self.is_touched[cluster] = false;
+            if taken {
+                self.edges.as_flattened_mut()[cluster] = self.reaches[cluster].edge;
+            } else {
+                (self.reaches[cluster], self.losses[cluster]) = (reach, loss);
+            }
+        }
+        if taken {
+            self.stress = stress;
+        } else {
+            self.positions.take(Step { from: step.to, to: step.from, ..step });
+        }
+        taken
+    }
+}
