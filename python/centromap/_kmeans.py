@@ -75,6 +75,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         The rounds made over all rows.
     converged_ : bool
         Whether the run came to a standstill.
+    n_steps_ : int
+        The batches learnt from; `fit` counts as one.
     n_features_in_ : int
     feature_names_in_ : array of str
         Only where `X` has column names.
@@ -90,7 +92,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     inertia_: float
     n_iter_: int
     converged_: bool
+    n_steps_: int
     n_features_in_: int
+    _stream: _native.Stream | None
 
     def __init__(
         self,
@@ -129,6 +133,26 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         weights = as_weights(sample_weight, len(rows))
         fitted = self._best_run(rows, weights, _parameters.seed_of(self.random_state))
         self._keep(fitted)
+        return self
+
+    def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Learns from one more batch, in constant memory. The batches may come in any order.
+
+        The first batch needs at least `n_clusters` rows. After `fit`, it carries on from that fit.
+        `labels_` and `inertia_` then describe the latest batch. The distance must be "euclidean"
+        or "cosine".
+        """
+        _native.Stream.check_distance(self.distance)
+        if not self.__sklearn_is_fitted__():
+            return self.fit(X, sample_weight=sample_weight)
+        rows = self._rows(X)
+        weights = as_weights(sample_weight, len(rows))
+        stream = self._stream or self._stream_after_fit()
+        self.cluster_centers_, self.labels_, self.inertia_ = stream.learn(
+            rows, weights, self.threads
+        )
+        self._stream, self.converged_ = stream, False
+        self.n_steps_ += 1
         return self
 
     def fit_predict(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Any:
@@ -179,16 +203,22 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def _keep(self, fitted: "_native.Fitted") -> None:
         self.cluster_centers_, self.labels_ = fitted["centroids"], fitted["labels"]
         self.inertia_, self.n_iter_ = fitted["sse"], fitted["rounds"]
-        self.converged_ = fitted["converged"]
+        self.converged_, self.n_steps_ = fitted["converged"], 1
+        self._cluster_weights, self._stream = fitted["cluster_weights"], None
         if self.verbose:
             print(f"SSE {self.inertia_:.7g} after {self.n_iter_} rounds")
-        if fitted["clusters_used"] < self.n_clusters:
+        if (used := np.count_nonzero(self._cluster_weights)) < self.n_clusters:
             # scikit-learn's words, which users' warning filters match.
             message = (
-                f"Number of distinct clusters ({fitted['clusters_used']}) found smaller than"
+                f"Number of distinct clusters ({used}) found smaller than"
                 f" n_clusters ({self.n_clusters}). Possibly due to duplicate points in X."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+    def _stream_after_fit(self) -> _native.Stream:
+        settings = _parameters.settings(self, _parameters.seed_of(self.random_state))
+        weights = self._cluster_weights.tolist()
+        return _native.Stream.after(settings, self._centroids(), weights, self.inertia_)
 
     def _centroids(self) -> Floats:
         if not self.__sklearn_is_fitted__():

@@ -28,7 +28,7 @@ class Fitted(TypedDict):
     sse: float
     rounds: int
     converged: bool
-    clusters_used: int
+    cluster_weights: Floats
 
 def fit(
     settings: Settings,
@@ -42,3 +42,15 @@ def distances(centroids: Floats, distance: str, rows: Rows, threads: int | None)
 def sse(
     centroids: Floats, distance: str, rows: Rows, weights: Floats | None, threads: int | None
 ) -> float: ...
+
+@final
+class Stream:
+    def __new__(cls, json: str) -> Self: ...
+    def __getnewargs__(self) -> tuple[str]: ...
+    @staticmethod
+    def check_distance(distance: str) -> None: ...
+    @staticmethod
+    def after(settings: Settings, centroids: Floats, weights: list[float], sse: float) -> Stream: ...
+    def learn(
+        self, rows: Rows, weights: Floats | None, threads: int | None
+    ) -> tuple[Floats, Labels, float]: ...

@@ -1,10 +1,12 @@
-//! Errors and choices, between Rust's types and Python's.
+//! Errors, choices and JSON, between Rust's types and Python's.
 
 use std::str::FromStr;
 
 use centromap::Error;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use strum::VariantNames;
 
 /// The exception that Python users expect for `error`.
@@ -21,4 +23,14 @@ pub fn choice<T: FromStr + VariantNames>(parameter: &str, value: &Bound<PyAny>) 
         let choices = T::VARIANTS.join("', '");
         PyValueError::new_err(format!("{parameter} must be one of '{choices}', not {value:?}"))
     })
+}
+
+/// JSON carries options, results and pickles across, so that serde's types define them once.
+pub fn to_json(value: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(|cause| PyValueError::new_err(cause.to_string()))
+}
+
+/// The other way.
+pub fn from_json<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+    serde_json::from_str(json).map_err(|cause| PyValueError::new_err(cause.to_string()))
 }

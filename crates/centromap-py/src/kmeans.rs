@@ -1,8 +1,9 @@
 //! K-means on arrays in memory.
 
 use centromap::kmeans::{Assigner, Start};
+use centromap::stream::weighted_sse;
 use centromap::{Clustering, KMeans};
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::{Labels, Rows, Weights, label_array, matrix, owned, points};
@@ -49,7 +50,7 @@ pub struct Fitted<'py> {
     sse: f64,
     rounds: usize,
     converged: bool,
-    clusters_used: usize,
+    cluster_weights: Bound<'py, PyArray1<f64>>,
 }
 
 /// Clusters the rows.
@@ -63,25 +64,24 @@ pub fn fit<'py>(
     listener: Option<Py<PyAny>>,
 ) -> PyResult<Fitted<'py>> {
     let (rows, weights) = (rows.view(), owned(weights));
-    let Clustering { centroids, labels, sse, rounds, converged, .. } =
-        run_reporting(py, threads, listener, |monitor| {
-            settings.0.fit_watched(&points(rows, weights)?, monitor)
-        })?;
+    let (clustering, cluster_weights) = run_reporting(py, threads, listener, |monitor| {
+        let points = points(rows, weights)?;
+        let clustering = settings.0.fit_watched(&points, monitor)?;
+        let mut cluster_weights = vec![0.0; settings.0.k];
+        for (row, &label) in clustering.labels.iter().enumerate() {
+            cluster_weights[label as usize] += points.weights().map_or(1.0, |all| all[row]);
+        }
+        Ok((clustering, cluster_weights))
+    })?;
+    let Clustering { centroids, labels, sse, rounds, converged, .. } = clustering;
     Ok(Fitted {
-        clusters_used: clusters_used(&labels, settings.0.k),
         centroids: centroids.into_pyarray(py),
         labels: label_array(py, labels),
+        cluster_weights: cluster_weights.into_pyarray(py),
         sse,
         rounds,
         converged,
     })
-}
-
-fn clusters_used(labels: &[u32], k: usize) -> usize {
-    let mut seen = vec![false; k];
-    let firsts =
-        labels.iter().filter(|&&label| !std::mem::replace(&mut seen[label as usize], true));
-    firsts.take(k).count()
 }
 
 /// The nearest centroid of each row.
@@ -129,7 +129,6 @@ pub fn sse<'py>(
     let (centroids, rows, weights) = (centroids.as_array(), rows.view(), owned(weights));
     run(py, threads, |monitor| {
         let nearest = Assigner::new(centroids, distance)?.nearest(&matrix(rows), monitor)?;
-        let weight = |row: usize| weights.as_ref().map_or(1.0, |weights| weights[row]);
-        Ok(nearest.iter().enumerate().map(|(row, near)| weight(row) * near.distance.powi(2)).sum())
+        Ok(weighted_sse(&nearest, weights.as_deref()))
     })
 }

@@ -4,6 +4,7 @@ mod arrays;
 mod convert;
 mod kmeans;
 mod runner;
+mod stream;
 
 use pyo3::prelude::*;
 
@@ -11,6 +12,8 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use crate::kmeans::{Settings, distances, fit, labels, sse};
+    #[pymodule_export]
+    use crate::stream::Stream;
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
