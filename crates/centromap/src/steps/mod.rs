@@ -1,61 +1,151 @@
-//! K-means round by round, as a textbook works it.
+//! K-means round by round, as a textbook works it. The arithmetic is the engine's own.
 
-use serde::Serialize;
+mod result;
+mod start;
 
-use crate::Distance;
+use ndarray::Array2;
 
-/// A whole run, with every round kept. All numbers are in the space that was clustered.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Steps {
-    /// The number of clusters.
-    pub k: usize,
-    /// How rows are compared.
-    pub distance: Distance,
-    /// The name of each coordinate.
-    pub features: Vec<String>,
-    /// The rows that were clustered.
-    pub points: Vec<NamedPoint>,
-    /// The positions in `points` of the first centroids.
-    pub start: Vec<usize>,
-    /// The rounds in order. In the last, no row changes cluster, if the run converged.
-    pub rounds: Vec<Round>,
-    /// Whether the run came to a standstill.
-    pub converged: bool,
-    /// The SSE of the last round.
-    pub sse: f64,
-    /// What the reader should know about the input.
-    pub warnings: Vec<String>,
-}
+pub use result::{NamedPoint, Round, Steps};
 
-/// One row.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct NamedPoint {
-    /// Its id, or its position from 1 where the table has no id column.
-    pub name: String,
-    /// Its coordinates.
-    pub values: Vec<f64>,
-}
+use crate::compare::input_notes;
+use crate::kmeans::{Assigner, Neighbour, Start, centroids_of};
+use crate::options::Options;
+use crate::prepare::{Prepared, Scale, prepare};
+use crate::table::Table;
+use crate::weights::Weighting;
+use crate::{Effort, Error, KMeans, Monitor, Points, Quietly, Result, threads};
 
-/// One round: measure, assign, average.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Round {
-    /// The centroids that the round starts from.
-    pub centroids: Vec<Vec<f64>>,
-    /// `distances[point][cluster]`, not squared.
-    pub distances: Vec<Vec<f64>>,
-    /// The nearest centroid of each point.
-    pub labels: Vec<u32>,
-    /// The points whose cluster differs from the round before. Empty in the first round.
-    pub moved: Vec<usize>,
-    /// The sum of squared distances to the nearest of `centroids`.
-    pub sse: f64,
-    /// The centroids of the members. A cluster with none restarts at a far point.
-    pub new_centroids: Vec<Vec<f64>>,
-}
+/// The most entries, rows × k, in one round's table of distances.
+pub const MAX_DISTANCES: usize = 100_000;
 
-impl Round {
-    /// The positions of the points in one cluster.
-    pub fn members(&self, cluster: usize) -> impl Iterator<Item = usize> {
-        (0..self.labels.len()).filter(move |&point| self.labels[point] as usize == cluster)
+/// The most coordinates, rows × dimensions.
+pub const MAX_COORDINATES: usize = 1_000_000;
+
+/// Runs plain k-means and keeps every round. The table is not scaled unless `options` says so.
+///
+/// `start` names the first centroids: rows by their id or, where the table has no id column, by
+/// their position from 1. If it is empty, k-means++ picks them.
+pub fn steps(
+    table: &Table,
+    options: &Options,
+    start: &[String],
+    monitor: &dyn Monitor,
+) -> Result<Steps> {
+    if options.effort.is_some_and(|effort| effort != Effort::Plain)
+        || options.weights.is_some_and(|weighting| weighting != Weighting::None)
+    {
+        return Err(Error::Usage(
+            "steps shows plain k-means, with no other effort and no weights".into(),
+        ));
     }
+    threads::run(options.threads, || steps_here(table, options, start, monitor))?
+}
+
+fn steps_here(
+    table: &Table,
+    options: &Options,
+    start: &[String],
+    monitor: &dyn Monitor,
+) -> Result<Steps> {
+    let (k, distance) = (start::count(options.k, start)?, options.distance.unwrap_or_default());
+    let scale = options.scale.unwrap_or(Scale::None);
+    let prepared = prepare(table, &options.selection(), Some(scale), distance, monitor)?;
+    check_size(&prepared.points, k)?;
+    let points = named_points(table, &prepared);
+    let kmeans = KMeans { distance, seed: options.seed, effort: Effort::Plain, ..KMeans::new(k) };
+    let start = start::rows(start, &points, &prepared.points, &kmeans)?;
+    let (rounds, converged) = run(&prepared.points, &start, &kmeans, monitor)?;
+
+    let mut warnings = input_notes(table, &prepared);
+    if scale != Scale::None {
+        warnings.push(format!("all numbers are shown after {scale} scaling"));
+    }
+    let (features, sse) = (prepared.recipe.dimension_names(), rounds[rounds.len() - 1].sse);
+    Ok(Steps { k, distance, features, points, start, rounds, converged, sse, warnings })
+}
+
+fn check_size(points: &Points, k: usize) -> Result<()> {
+    let (rows, columns) = (points.rows(), points.columns());
+    if rows.saturating_mul(k) > MAX_DISTANCES || rows * columns > MAX_COORDINATES {
+        return Err(Error::Input(format!(
+            "steps keeps every distance of every round, so rows × k may be {MAX_DISTANCES} at most \
+             and rows × columns {MAX_COORDINATES}; here are {rows} rows of {columns} columns and \
+             k = {k}, which fit can cluster"
+        )));
+    }
+    Ok(())
+}
+
+fn named_points(table: &Table, prepared: &Prepared) -> Vec<NamedPoint> {
+    let named = |(point, row): (usize, usize)| {
+        let id = prepared.ids.first().and_then(|&column| table.column(column).cells.text(row));
+        let name = id.map_or_else(|| (row + 1).to_string(), String::from);
+        NamedPoint { name, values: prepared.points.row(point) }
+    };
+    prepared.rows.iter().enumerate().map(named).collect()
+}
+
+/// The rounds, and whether they came to a standstill.
+fn run(
+    points: &Points,
+    start: &[usize],
+    kmeans: &KMeans,
+    monitor: &dyn Monitor,
+) -> Result<(Vec<Round>, bool)> {
+    let mut centroids = points.gather(start);
+    let mut rounds: Vec<Round> = Vec::new();
+    while rounds.len() <= kmeans.max_rounds {
+        monitor.step("clustering", rounds.len(), 0)?;
+        let assigner = Assigner::new(centroids.view(), kmeans.distance)?;
+        let nearest = assigner.nearest(points, &Quietly(monitor))?;
+        let labels: Vec<u32> = nearest.iter().map(|near| near.cluster).collect();
+        let cost = |(row, near): (usize, &Neighbour)| weight(points, row) * near.distance.powi(2);
+        let has_moved =
+            |&row: &usize| rounds.last().is_some_and(|last| last.labels[row] != labels[row]);
+        let updated = update(points, &labels, &centroids, kmeans)?;
+        let round = Round {
+            centroids: nested(&centroids),
+            distances: nested(&assigner.distances(points, &Quietly(monitor))?),
+            moved: (0..labels.len()).filter(has_moved).collect(),
+            sse: nearest.iter().enumerate().map(cost).sum(),
+            new_centroids: nested(&updated),
+            labels,
+        };
+        let still = !rounds.is_empty() && round.moved.is_empty() && updated == centroids;
+        // Means need not lower the Chebyshev cost, so its rounds can go in a circle.
+        let circling = rounds.iter().any(|earlier| earlier.centroids == round.centroids);
+        rounds.push(round);
+        if still || circling {
+            return Ok((rounds, still));
+        }
+        centroids = updated;
+    }
+    Ok((rounds, false))
+}
+
+/// The members' centroids. Where a cluster has no member, one round of the engine refills it.
+fn update(
+    points: &Points,
+    labels: &[u32],
+    centroids: &Array2<f64>,
+    kmeans: &KMeans,
+) -> Result<Array2<f64>> {
+    let mut used = vec![false; kmeans.k];
+    for (row, &label) in labels.iter().enumerate() {
+        used[label as usize] |= weight(points, row) > 0.0;
+    }
+    if used.contains(&false) {
+        let one_round =
+            KMeans { start: Start::Given(centroids.clone()), max_rounds: 1, ..kmeans.clone() };
+        return Ok(one_round.fit(points)?.centroids);
+    }
+    centroids_of(points, labels, kmeans.k, kmeans.distance)
+}
+
+fn weight(points: &Points, row: usize) -> f64 {
+    points.weights().map_or(1.0, |weights| weights[row])
+}
+
+fn nested(array: &Array2<f64>) -> Vec<Vec<f64>> {
+    array.rows().into_iter().map(|row| row.to_vec()).collect()
 }

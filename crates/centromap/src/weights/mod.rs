@@ -6,6 +6,7 @@ mod crosstab;
 mod discretise;
 mod feature;
 mod information;
+mod rank;
 mod relief;
 mod weighted;
 
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
+pub use rank::{ColumnScores, Ranking, rank};
 pub use weighted::{Weighted, Weights, cluster, recluster};
 
 use crate::{Error, Monitor, Points, Result, random};
@@ -92,7 +94,7 @@ pub fn score(
 }
 
 /// [`score`], with the indicators of a category scored as the one column that they stand for.
-fn score_by_source(
+pub(crate) fn score_by_source(
     points: &Points,
     sources: &[usize],
     labels: &[u32],
