@@ -1,5 +1,8 @@
 //! Text, SVG, PNG and HTML views of a centromap analysis.
 
 pub mod experiment;
+mod source;
 pub mod text;
 pub mod visual;
+
+pub use source::Source;

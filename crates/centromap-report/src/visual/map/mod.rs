@@ -1,0 +1,183 @@
+//! The map, drawn once for the SVG file, the PNG, the report and the comparison.
+
+mod figure;
+mod labels;
+mod marks;
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use centromap::layout::{Axes, Cell, Grid, Placement};
+
+pub use figure::{Caption, figure};
+use labels::{Label, Scene};
+use marks::Mark;
+pub use marks::Subject;
+
+use super::font;
+use super::shapes::{Point, Rect, Segment, tidy};
+
+/// Up to this many clusters, names stand on the map and marks may outgrow their cells.
+pub const MOST_NAMED: usize = 40;
+/// Up to this many, a cluster's size stands under its name.
+const MOST_NOTED: usize = 12;
+
+/// How much room a map gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// A page's width, with names.
+    Full,
+    /// A phone's width, with numbers only.
+    Compact,
+    /// One of many side by side. It keeps room for axis titles, so that all grids line up.
+    Tile,
+}
+
+/// Where the clusters stand.
+pub struct Plan<'a> {
+    pub grid: Grid,
+    pub cells: &'a [Cell],
+    pub axes: Option<&'a Axes>,
+    /// The pairs to join with a line, and whether the map misleads about each.
+    pub neighbours: BTreeMap<[usize; 2], bool>,
+}
+
+impl<'a> Plan<'a> {
+    /// Joins each cluster to its true nearest. The map misleads where that one is not among the
+    /// nearest on the map, or is drawn much too far away.
+    pub fn of(map: &'a Placement) -> Self {
+        let mut neighbours = BTreeMap::new();
+        for (cluster, fidelity) in map.clusters.iter().enumerate() {
+            if let Some(nearest) = fidelity.nearest.first() {
+                let pair = [cluster.min(nearest.cluster), cluster.max(nearest.cluster)];
+                let stretched = map.too_far.iter().any(|distortion| distortion.clusters == pair);
+                *neighbours.entry(pair).or_default() |= stretched || !nearest.kept;
+            }
+        }
+        Self { grid: map.grid, cells: &map.cells, axes: map.axes.as_ref(), neighbours }
+    }
+}
+
+/// A line from a cluster to its true nearest neighbour.
+pub struct Link {
+    clusters: [usize; 2],
+    line: Segment,
+    misleads: bool,
+}
+
+/// The caption of a direction that means something.
+struct AxisTitle {
+    text: String,
+    at: Point,
+    turn: i32,
+}
+
+/// A map laid out in SVG units. It prints as the content of an `<svg>` element.
+#[derive(Template)]
+#[template(path = "map.svg", whitespace = "minimize")]
+pub struct Drawing {
+    pub width: f64,
+    pub height: f64,
+    plot: Rect,
+    cell: f64,
+    marks: Vec<Mark>,
+    links: Vec<Link>,
+    labels: Vec<Label>,
+    font_size: f64,
+    axes: Vec<AxisTitle>,
+    /// Whether to write numbers that only zooming makes legible.
+    zoomable: bool,
+}
+
+impl askama::filters::HtmlSafe for Drawing {}
+
+impl Drawing {
+    pub fn new(map: &Plan, subjects: &[Subject], format: Format) -> Self {
+        let k = subjects.len();
+        let named = format == Format::Full && k <= MOST_NAMED;
+        let (width, largest_radius) = match format {
+            Format::Full => (880.0, 44.0),
+            Format::Compact => (400.0, 22.0),
+            Format::Tile => (320.0, 17.0),
+        };
+        let [side_margin, top_margin] = match (named, k <= MOST_NAMED) {
+            (true, _) => [124.0, 50.0],
+            (false, true) => [largest_radius * 0.7; 2],
+            (false, false) => [2.0; 2],
+        };
+        let axis_room = if map.axes.is_some() || format == Format::Tile { 24.0 } else { 0.0 };
+        let [rows, columns] = [map.grid.rows(), map.grid.columns()].map(|count| count as f64);
+        let cell = (width - 2.0 * side_margin - axis_room) / rows.max(columns);
+        let left = (width + axis_room - cell * columns) / 2.0;
+        let plot = Rect::new(left, top_margin, cell * columns, cell * rows);
+        let height = (plot.bottom() + top_margin + axis_room).ceil();
+
+        let limit = (k <= MOST_NAMED).then_some(largest_radius.min(top_margin + cell / 2.0 - 3.0));
+        let marks = marks::lay_out(map.cells, subjects, plot, cell, limit);
+        let link = |(&clusters, &misleads): (&[usize; 2], &bool)| {
+            let [from, to] = clusters.map(|cluster| marks[cluster].centre);
+            Link { clusters, line: Segment { from, to }, misleads }
+        };
+        let links: Vec<Link> = map.neighbours.iter().map(link).collect();
+        let font_size = if k <= MOST_NOTED {
+            14.5
+        } else if k <= 24 {
+            12.0
+        } else {
+            11.0
+        };
+        let bounds =
+            Rect::new(axis_room + 2.0, 2.0, width - axis_room - 4.0, height - axis_room - 4.0);
+        let scene = Scene { marks: &marks, links: &links, bounds, font_size };
+        let labels = if named { scene.labels(k <= MOST_NOTED) } else { Vec::new() };
+        let axes = axis_titles(map, plot, [width, height]);
+        Self { width, height, plot, cell, marks, links, labels, font_size, axes, zoomable: false }
+    }
+
+    /// For a page, where the reader can zoom in on numbers that are too small to print.
+    pub fn zoomable(self) -> Self {
+        Self { zoomable: true, ..self }
+    }
+
+    pub fn has_links(&self) -> bool {
+        self.links.iter().any(|link| !link.misleads)
+    }
+
+    pub fn has_misleading_links(&self) -> bool {
+        self.links.iter().any(|link| link.misleads)
+    }
+
+    /// Cell borders as path data. Cells too fine to see get none.
+    fn grid_lines(&self) -> String {
+        if self.cell < 3.0 {
+            return String::new();
+        }
+        let Rect { left, top, width, height } = self.plot;
+        let inner = |start: f64, length: f64| {
+            (1..(length / self.cell).round() as usize)
+                .map(move |at| tidy(start + at as f64 * self.cell))
+        };
+        let upright = inner(left, width).map(|x| format!("M{x} {top}v{height}"));
+        upright.chain(inner(top, height).map(|y| format!("M{left} {y}h{width}"))).collect()
+    }
+
+    /// Strokes get finer as the map gets fuller.
+    fn stroke(&self, widest: f64) -> f64 {
+        let thinning =
+            if self.marks.len() <= MOST_NAMED { 1.0 } else { (self.cell / 48.0).min(1.0) };
+        tidy(widest * thinning)
+    }
+}
+
+fn axis_titles(map: &Plan, plot: Rect, [width, height]: [f64; 2]) -> Vec<AxisTitle> {
+    let Some(axes) = map.axes else { return Vec::new() };
+    let title = |label: &str, room: f64, at: Point, turn: i32| AxisTitle {
+        text: format!("{} →", font::shorten(label, 13.0, room - 50.0)),
+        at,
+        turn,
+    };
+    let across = title(&axes.x.label, width, Point::new(plot.centre().x, height - 7.0), 0);
+    let up =
+        axes.y.as_ref().map(|y| title(&y.label, height, Point::new(15.0, plot.centre().y), -90));
+    [across].into_iter().chain(up).collect()
+}

@@ -1,0 +1,74 @@
+//! What the report's script is given. `assets/script/types.d.ts` describes the same shape.
+
+use centromap::analysis::Analysis;
+use centromap::explain::words::{number, percent};
+use centromap::explain::{Example, Space, Trait, Value};
+use serde_json::{Value as Json, json};
+
+use super::measures::{Measure, shortened};
+use crate::visual::map::Subject;
+
+pub fn data(analysis: &Analysis, subjects: &[Subject], measures: &[Measure]) -> Json {
+    let clusters = analysis.clusters.iter().zip(subjects).zip(&analysis.map.clusters);
+    let clusters = clusters.map(|((cluster, subject), fidelity)| {
+        json!({
+            "name": cluster.name,
+            "note": subject.note,
+            "colour": subject.colour.to_string(),
+            "ink": subject.colour.ink().to_string(),
+            "cell": cluster.cell,
+            "size": cluster.size,
+            "silhouette": cluster.silhouette.map(|score| shortened(score, 0.0)),
+            "stability": cluster.stability.map(|score| shortened(score, 0.0)),
+            "error": shortened(fidelity.error_share, 0.0),
+            "nearest": fidelity.nearest.iter().take(3).map(|near| near.cluster).collect::<Vec<_>>(),
+            "traits": cluster.traits.iter().chain(&cluster.make_up).map(standout).collect::<Vec<_>>(),
+            "rule": cluster.rule.as_ref().map(|rule| {
+                [rule.text.clone(), percent(rule.precision), percent(rule.coverage)]
+            }),
+            "typical": cluster.typical.iter().map(cells).collect::<Vec<_>>(),
+            "unusual": cluster.unusual.iter().map(cells).collect::<Vec<_>>(),
+        })
+    });
+    let example = analysis.clusters.iter().find_map(|cluster| cluster.typical.first());
+    json!({
+        "clusters": clusters.collect::<Vec<_>>(),
+        "exampleColumns": example.map_or(&[][..], |example| &example.values.columns),
+        "measures": measures,
+        "space": space(&analysis.space),
+    })
+}
+
+/// Label, the cluster's value, the whole table's, and the gap in standard deviations.
+fn standout(standout: &Trait) -> Json {
+    let (label, text): (String, fn(f64) -> String) = match &standout.category {
+        Some(category) => (format!("{}: {category}", standout.column), percent),
+        None => (standout.column.clone(), number),
+    };
+    json!([label, text(standout.value), text(standout.overall), shortened(standout.effect, 0.0)])
+}
+
+/// An example row as it is shown, so that the page holds no more of it than the reader sees.
+fn cells(example: &Example) -> Vec<String> {
+    let name = example.id.clone().unwrap_or_else(|| format!("row {}", example.row));
+    let values = example.values.values.iter().map(|value| match value {
+        Value::Number(value) => number(*value),
+        Value::Text(text) => text.clone(),
+        Value::Missing => "–".into(),
+    });
+    [name].into_iter().chain(values).collect()
+}
+
+fn space(space: &Space) -> Json {
+    // Digits are kept from the first centroid on, so that a shared offset costs no precision.
+    let origin = space.centroids.row(0);
+    let centroids = space.centroids.rows().into_iter().map(|centroid| {
+        centroid.iter().zip(origin).map(|(&value, &origin)| shortened(value, origin)).collect()
+    });
+    json!({
+        "centroids": centroids.collect::<Vec<Vec<f64>>>(),
+        "features": space.features,
+        "featureOf": space.feature_of,
+        "distance": space.distance,
+    })
+}
