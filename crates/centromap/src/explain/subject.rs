@@ -6,7 +6,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use crate::prepare::Prepared;
-use crate::table::{Categorical, Cells, Numbers, Table};
+use crate::table::{Categorical, Numbers, Table};
 use crate::{Distance, MatrixView, Points};
 
 use super::Value;
@@ -61,11 +61,7 @@ pub(super) enum Series<'t> {
     Categories(Cow<'t, Categorical>),
 }
 
-impl<'t> Series<'t> {
-    pub fn new(cells: Cells<'t>) -> Self {
-        cells.numbers().map_or_else(|| Self::Categories(cells.to_categories()), Self::Numbers)
-    }
-
+impl Series<'_> {
     pub fn value(&self, row: usize) -> Value {
         match self {
             Self::Numbers(numbers) => Value::from(Some(numbers.get(row)).filter(|x| !x.is_nan())),
