@@ -1,3 +1,5 @@
 //! The `centromap` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    centromap_cli::run(std::env::args_os()).into()
+}

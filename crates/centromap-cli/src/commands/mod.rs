@@ -1,0 +1,35 @@
+//! One file for each command, with its `Args` and its `run`.
+
+mod completions;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  centromap fit customers.csv                  choose k, cluster, map and explain
+  centromap fit customers.csv -k 6 --out run   also write a report, labels and a model
+  centromap assign run/model.json next.csv     label new rows
+
+Exit status: 0 done, 1 the input was refused, 2 the call was wrong.";
+
+/// Fast, exact k-means, with cluster maps that keep true distances
+#[derive(Parser)]
+#[command(name = "centromap", bin_name = "centromap", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self.command {
+            Command::Completions(args) => completions::run(args),
+        }
+    }
+}
