@@ -1,6 +1,7 @@
 //! Text, SVG, PNG and HTML views of a centromap analysis.
 
 pub mod experiment;
+pub mod outputs;
 mod source;
 pub mod text;
 pub mod visual;
