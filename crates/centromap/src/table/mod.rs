@@ -71,6 +71,11 @@ impl<'a> Table<'a> {
         Ok(Self::with_body(names, Body::Columns(columns), rows))
     }
 
+    /// The names that [`Table::new`] gives to columns with these.
+    pub fn distinct_names(names: &[String]) -> Vec<String> {
+        names::distinct(names.iter().map(String::as_str))
+    }
+
     /// A bare array, which is not copied. Its columns are `x0`, `x1`, …, and all are features.
     pub fn from_matrix(matrix: impl Into<Matrix<'a>>) -> Result<Self> {
         Self::from_dense(matrix.into())

@@ -1,0 +1,130 @@
+//! Deciding from a sample which columns are numbers, and which decimal mark they use.
+
+use std::collections::HashMap;
+
+use centromap::prepare::names_an_identifier;
+use rayon::prelude::*;
+
+use super::{Reading, is_missing_number, read};
+use crate::{Decimal, ReadOptions};
+
+/// A float holds every whole number of this many digits.
+const EXACT_DIGITS: usize = 15;
+
+/// How a column's cells are read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Plan {
+    /// As numbers. With no decimal mark known, a cell that depends on it is refused.
+    Numbers {
+        decimal: Option<Decimal>,
+        demanded: bool,
+    },
+    Text {
+        demanded: bool,
+    },
+}
+
+/// What a column's sample shows.
+#[derive(Default)]
+struct Evidence {
+    numbers: usize,
+    words: usize,
+    /// Cells that are numbers under one mark alone.
+    point: usize,
+    comma: usize,
+    /// Cells like `1.234`, and like `1,234`.
+    doubtful_points: usize,
+    doubtful_commas: usize,
+    /// Bare whole numbers from 100 to 999.
+    hundreds: usize,
+    /// Whole numbers that would not be written back as they are: `00123`, or 19 digits.
+    codes: usize,
+}
+
+impl Evidence {
+    fn of(name: &str, cells: &[&str], options: &ReadOptions) -> Self {
+        let mut found = Self::default();
+        let padded_from = if names_an_identifier(name) { 2 } else { 4 };
+        for cell in cells {
+            let reading = read(cell);
+            found.numbers += usize::from(reading != Reading::Text);
+            match reading {
+                Reading::Text => found.words += usize::from(!is_missing_number(cell, options)),
+                Reading::Only(Decimal::Point, _) => found.point += 1,
+                Reading::Only(Decimal::Comma, _) => found.comma += 1,
+                Reading::Doubtful { .. } if cell.contains(',') => found.doubtful_commas += 1,
+                Reading::Doubtful { .. } => found.doubtful_points += 1,
+                Reading::Either(value) => {
+                    let padded = cell.starts_with('0') && cell.len() >= padded_from;
+                    let bare = cell.bytes().all(|byte| byte.is_ascii_digit());
+                    found.hundreds += usize::from((100.0..1000.0).contains(&value.abs()));
+                    found.codes += usize::from(bare && (padded || cell.len() > EXACT_DIGITS));
+                }
+            }
+        }
+        found
+    }
+
+    fn is_numeric(&self) -> bool {
+        let fractions = self.point + self.comma + self.doubtful_points + self.doubtful_commas;
+        self.numbers >= self.words && (self.codes == 0 || fractions > 0)
+    }
+
+    fn decimal(&self) -> Option<Decimal> {
+        majority(self.point, self.comma)
+    }
+
+    /// Beside 214 and 987, 12.669 is in thousands: fractions would not all have 0 or 3 digits.
+    fn decimal_by_grouping(&self) -> Option<Decimal> {
+        let telling = self.hundreds >= 3 && self.doubtful_points + self.doubtful_commas >= 3;
+        majority(self.doubtful_commas, self.doubtful_points).filter(|_| telling)
+    }
+}
+
+fn majority(point: usize, comma: usize) -> Option<Decimal> {
+    (point + comma > 0).then_some(if point >= comma { Decimal::Point } else { Decimal::Comma })
+}
+
+/// Plans each column from its name and first cells.
+pub(crate) fn plan(
+    names: &[String],
+    samples: &[Vec<&str>],
+    delimiter: u8,
+    options: &ReadOptions,
+) -> Vec<Plan> {
+    let evidence =
+        names.par_iter().zip(samples).map(|(name, cells)| Evidence::of(name, cells, options));
+    let evidence: Vec<Evidence> = evidence.collect();
+    let vote = |opinion: fn(&Evidence) -> Option<Decimal>| {
+        let numeric = || evidence.iter().filter(|column| column.is_numeric());
+        let votes = |mark| numeric().filter(|column| opinion(column) == Some(mark)).count();
+        majority(votes(Decimal::Point), votes(Decimal::Comma))
+    };
+    let of_file = vote(Evidence::decimal).or_else(|| vote(Evidence::decimal_by_grouping));
+
+    let key = |name: &String| name.split_whitespace().collect::<String>().to_lowercase();
+    let demands = [(&options.texts, false), (&options.numbers, true)];
+    let demands =
+        demands.iter().flat_map(|&(names, numeric)| names.iter().map(move |name| (name, numeric)));
+    let exact: HashMap<&String, bool> = demands.clone().collect();
+    let loose: HashMap<String, bool> =
+        demands.map(|(name, numeric)| (key(name), numeric)).collect();
+
+    let plan = |(name, column): (&String, &Evidence)| {
+        // Semicolons hint at decimal commas and commas at decimal points; the rest say nothing.
+        let customary = delimiter == b',' || (delimiter != b';' && column.doubtful_commas == 0);
+        let decimal = options
+            .decimal
+            .or(column.decimal())
+            .or(of_file)
+            .or(customary.then_some(Decimal::Point));
+        let demand = exact.get(name).or_else(|| loose.get(&key(name))).copied();
+        let demanded = demand.is_some();
+        if demand.unwrap_or(column.is_numeric()) {
+            Plan::Numbers { decimal, demanded }
+        } else {
+            Plan::Text { demanded }
+        }
+    };
+    names.iter().zip(&evidence).map(plan).collect()
+}

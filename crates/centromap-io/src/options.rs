@@ -1,0 +1,113 @@
+//! What a user can say about a file, where the file itself leaves doubt.
+
+use centromap::model::Model;
+use centromap::prepare::Encoding;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+/// How to read a file. The default works everything out from its content.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReadOptions {
+    /// The workbook's sheet, by name or by position from 1.
+    pub sheet: Option<String>,
+    /// What separates cells. A space stands for any run of spaces.
+    pub delimiter: Option<char>,
+    /// What separates a number's whole part from its fraction.
+    pub decimal: Option<Decimal>,
+    /// Whether a row names the columns.
+    pub header: Option<Header>,
+    /// More spellings of a missing cell, such as `-999`.
+    pub missing: Vec<String>,
+    /// What to do with text in a column of numbers.
+    pub bad_cells: BadCells,
+    /// Columns to read as numbers, whatever they look like.
+    pub numbers: Vec<String>,
+    /// Columns to read as text, whatever they look like.
+    pub texts: Vec<String>,
+}
+
+impl ReadOptions {
+    /// Reads each column that `model` knows as the kind that it was, however few rows there are.
+    pub fn for_model(mut self, model: &Model) -> Self {
+        for feature in &model.recipe.features {
+            match feature.encoding {
+                Encoding::Number { .. } => self.numbers.push(feature.name.clone()),
+                Encoding::Category { .. } => self.texts.push(feature.name.clone()),
+            }
+        }
+        self.texts.extend_from_slice(&model.recipe.ids);
+        self
+    }
+}
+
+/// A decimal mark. The other of the two may group thousands.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Decimal {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+/// Whether a row names the columns.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Header {
+    /// One does, even if the names are numbers.
+    Yes,
+    /// None does. The columns are `column_1`, `column_2` and so on.
+    No,
+}
+
+/// What to do with a cell such as `12x` in a column of numbers.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum BadCells {
+    /// Refuse the table if that column is needed.
+    #[default]
+    Refuse,
+    /// Read the cell as missing.
+    Missing,
+}

@@ -1,0 +1,7 @@
+//! What centromap writes: labelled rows as CSV, and folders of results.
+
+mod folder;
+mod labels;
+
+pub use folder::{check_folder, write_folder};
+pub use labels::{AssignmentsCsv, labels_csv};
