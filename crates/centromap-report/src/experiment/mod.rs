@@ -1,1 +1,14 @@
-//! Text and figures for feature scores, method comparisons and worked rounds.
+//! Views of the paper's experiment: its tables and figures, feature rankings and worked steps.
+
+mod bars;
+mod comparison;
+mod figures;
+mod ranking;
+mod steps;
+mod table;
+
+pub use comparison::{comparison_text, tables};
+pub use figures::{dbm2_svg, sse_svg};
+pub use ranking::ranking_text;
+pub use steps::steps_text;
+pub use table::TextTable;
