@@ -4,7 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use crate::Distance;
+use crate::{Distance, Error, Result};
 
 /// How hard to look for a low SSE. Work is counted, never timed, so a seed gives one result.
 #[derive(
@@ -65,13 +65,22 @@ pub struct KMeans {
     pub restarts: usize,
     /// The most rounds over all rows.
     pub max_rounds: usize,
-    /// A large run stops once a round lowers SSE by less than this share.
+    /// A run on over 20,000 rows stops once a round lowers SSE by less than this share.
     pub tolerance: f64,
     /// With fewer distinct rows than k, leave clusters empty instead of refusing.
     pub allow_empty: bool,
+    /// The most memory for the compact copy of the rows that speeds up each round. Rows beyond it
+    /// are read again every round. Results do not depend on it.
+    pub cache_bytes: usize,
 }
 
 impl KMeans {
+    /// The most clusters.
+    pub const MAX_K: usize = 1 << 23;
+
+    /// A value for `cache_bytes` that suits a memory-mapped file.
+    pub const MAPPED_CACHE_BYTES: usize = 256 << 20;
+
     /// The default settings for `k` clusters.
     pub fn new(k: usize) -> Self {
         Self {
@@ -84,6 +93,33 @@ impl KMeans {
             max_rounds: 300,
             tolerance: 1e-4,
             allow_empty: false,
+            cache_bytes: usize::MAX,
+        }
+    }
+
+    /// Refuses settings that cannot work on `rows` × `columns` values.
+    pub fn check(&self, rows: usize, columns: usize) -> Result<()> {
+        let Self { k, tolerance, .. } = *self;
+        if !(1..=Self::MAX_K).contains(&k) {
+            return Err(Error::Usage(format!("k must be from 1 to {}, not {k}", Self::MAX_K)));
+        }
+        if self.restarts == 0 {
+            return Err(Error::Usage("there must be at least 1 restart".into()));
+        }
+        if !(tolerance >= 0.0 && tolerance.is_finite()) {
+            return Err(Error::Usage(format!("the tolerance must be 0 or more, not {tolerance}")));
+        }
+        if k > rows {
+            let rows = if rows == 1 { "1 row".into() } else { format!("{rows} rows") };
+            return Err(Error::Input(format!("cannot make {k} clusters from {rows}")));
+        }
+        match &self.start {
+            Start::Given(start) if start.dim() != (k, columns) => Err(Error::Usage(format!(
+                "the start must be {k} centroids of {columns} columns, not {} of {}",
+                start.nrows(),
+                start.ncols()
+            ))),
+            _ => Ok(()),
         }
     }
 }

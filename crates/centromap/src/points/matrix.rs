@@ -1,6 +1,7 @@
 //! Rows of numbers, borrowed or owned, in either float type.
 
-use ndarray::{Array2, ArrayView2, CowArray, Ix2};
+use centromap_kernels::{Rows, Values};
+use ndarray::{Array2, ArrayBase, ArrayView2, Axis, CowArray, CowRepr, Ix2};
 
 /// A rows × columns array in row-major order. Its values have not been checked.
 ///
@@ -8,10 +9,11 @@ use ndarray::{Array2, ArrayView2, CowArray, Ix2};
 #[derive(Clone, Debug)]
 pub struct Matrix<'a>(Storage<'a>);
 
+/// Spelt out, since the alias `CowArray` would make the lifetime invariant.
 #[derive(Clone, Debug)]
 enum Storage<'a> {
-    F32(CowArray<'a, f32, Ix2>),
-    F64(CowArray<'a, f64, Ix2>),
+    F32(ArrayBase<CowRepr<'a, f32>, Ix2, f32>),
+    F64(ArrayBase<CowRepr<'a, f64>, Ix2, f64>),
 }
 
 /// A view of a [`Matrix`] in its own float type. It is always in standard layout.
@@ -83,5 +85,30 @@ impl Matrix<'_> {
         Array2::from_shape_fn((rows.len(), self.columns()), |(at, column)| {
             self.get(rows[at], column)
         })
+    }
+
+    /// A copy of the given rows, in their own type.
+    pub(crate) fn subset(&self, rows: &[usize]) -> Matrix<'static> {
+        fn copy<T: Copy>(array: ArrayView2<T>, rows: &[usize]) -> Array2<T> {
+            let (values, columns) = (array.to_slice().expect("row-major"), array.len_of(Axis(1)));
+            let mut copy = Vec::with_capacity(rows.len() * columns);
+            for &row in rows {
+                copy.extend_from_slice(&values[row * columns..][..columns]);
+            }
+            Array2::from_shape_vec((rows.len(), columns), copy).expect("whole rows")
+        }
+        match self.view() {
+            MatrixView::F32(array) => copy(array, rows).into(),
+            MatrixView::F64(array) => copy(array, rows).into(),
+        }
+    }
+
+    /// The rows as the kernels take them.
+    pub(crate) fn kernel_rows(&self) -> Rows<'_> {
+        let values = match self.view() {
+            MatrixView::F32(array) => Values::F32(array.to_slice().expect("row-major")),
+            MatrixView::F64(array) => Values::F64(array.to_slice().expect("row-major")),
+        };
+        Rows { values, columns: self.columns(), factors: None }
     }
 }

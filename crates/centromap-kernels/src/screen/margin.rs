@@ -1,0 +1,124 @@
+//! The error of a score, and its proof.
+//!
+//! Let x and c be a row and a centroid after centring and scaling, x̃ and c̃ what their codes stand
+//! for, D = |x − c| and D̃ = |x̃ − c̃|, all in the metric's own norm. There are d columns, and
+//! u = 2⁻²⁴ is the rounding of f32.
+//!
+//! 1. **Encoding.** |x − x̃| ≤ ε|x̃| + τ, and the same for c. Rounding to f32 gives ε = 2u. Integer
+//!    code also rounds each column by at most 0.51 steps, where |x| is about 32,000 steps long and
+//!    |x̃| at least 31,500, which adds 0.51√d / 31,500. τ = 2⁻⁴⁰ covers all underflow: squares
+//!    that vanish, and vectors too short to be given their own step.
+//! 2. **The centroid's length drops out.** |c̃| ≤ |x̃| + D̃, so by the triangle inequality
+//!    |D − D̃| ≤ εD̃ + 2ε|x̃| + 2τ.
+//! 3. **Arithmetic.** A float score is D̃, or its square, within a factor 1 ± (d + 3)u. An integer
+//!    score is |x̃|² + |c̃|² − 2x̃·c̃. Its dot products are exact, and the few roundings that follow
+//!    come to under 12u(|x̃|² + |c̃|²) ≤ 36u|x̃|² + 24uD̃².
+//!
+//! So, with `root` the square root for squared costs and nothing otherwise,
+//!
+//! ```text
+//! (1 − ρ) root(score − A) − B  ≤  D  ≤  (1 + ρ) root(score + A) + B
+//! ```
+//!
+//! where A = 36u|x̃|² in integer code and 0 in float, B = 2ε|x̃| + 2τ, and ρ = ε + (d + 3)u + 12u.
+//! The constants below are larger by enough to cover the rounding of these bounds themselves, and
+//! that of the f64 costs, which is 2²⁹ times smaller. A centroid whose lower bound exceeds
+//! another's upper bound therefore has a strictly higher f64 cost. A row that overflows f32 has a
+//! bound of NaN or infinity, which rules out nothing.
+//!
+//! **Short centroids.** In wide, noisy data the centroids lie near the centre, and a row's own
+//! encoding error moves all its distances alike. Integer scores are stored without |x̃|², so they
+//! stand for |c|² − 2x·c. If no c̃ is longer than C, and B′ is B for a row of length C, expanding
+//! that with step 1 shows a score to be within BC + B′(|x̃| + C + B + B′) + 12u(|x̃|² + C²) of it.
+//! Scores more than twice that apart are in their true order. The tighter of the two tests is used.
+
+use fearless_simd::{f32x16, prelude::*};
+
+use super::{Code, Lanes};
+use crate::Metric;
+
+const ROUNDING: f32 = f32::EPSILON / 2.0;
+/// 2τ, doubled.
+const UNDERFLOW: f32 = 4.0 / (1u64 << 40) as f32;
+
+/// The constants of the bound for one code and width.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Margin {
+    /// ρ.
+    pub relative: f32,
+    /// B for a row of length 1.
+    per_length: f32,
+}
+
+impl Margin {
+    pub fn new(code: Code, columns: usize) -> Self {
+        let columns = columns as f32;
+        let (encoding, arithmetic) = match code {
+            Code::Integer => (0.51 * columns.sqrt() / 31_500.0 + 2.0 * ROUNDING, 0.0),
+            Code::Float(_) => (2.0 * ROUNDING, 1.1 * (columns + 3.0) * ROUNDING),
+        };
+        Self { relative: encoding + arithmetic + 32.0 * ROUNDING, per_length: 2.2 * encoding }
+    }
+
+    /// The bound for the rows of `tile`.
+    #[inline(always)]
+    pub fn of<S: Simd>(self, simd: S, code: Code, tile: &[Lanes]) -> RowMargins<S> {
+        let size = f32x16::load_array_ref(simd, &tile[0]);
+        let zero = f32x16::splat(simd, 0.0);
+        let squared = code.metric() == Metric::Squared;
+        let length = if squared { size.sqrt() } else { size };
+        RowMargins {
+            squared,
+            margin: self,
+            length,
+            offset: if code == Code::Integer { size } else { zero },
+            in_cost: if code == Code::Integer { size * (48.0 * ROUNDING) } else { zero },
+            in_distance: length * self.per_length + UNDERFLOW,
+        }
+    }
+}
+
+/// The bound for sixteen rows.
+pub(super) struct RowMargins<S: Simd> {
+    pub squared: bool,
+    margin: Margin,
+    length: f32x16<S>,
+    /// Integer scores are stored without |x̃|², which is the same for every centroid.
+    pub offset: f32x16<S>,
+    /// A.
+    in_cost: f32x16<S>,
+    /// B.
+    in_distance: f32x16<S>,
+}
+
+impl<S: Simd> RowMargins<S> {
+    /// The most that the true distance can be, given a stored score.
+    #[inline(always)]
+    pub fn upper(&self, score: f32x16<S>) -> f32x16<S> {
+        let cost = score + self.offset + self.in_cost;
+        let length = if self.squared { cost.sqrt() } else { cost };
+        length * (1.0 + self.margin.relative) + self.in_distance
+    }
+
+    /// V = (distance + B) / (1 − ρ), rounded up: past it, root(score − A) proves a larger distance.
+    #[inline(always)]
+    pub fn reach(&self, distance: f32x16<S>) -> f32x16<S> {
+        (distance + self.in_distance) * (1.0 + 2.0 * self.margin.relative)
+    }
+
+    /// The most that an integer score can be off, where no centroid is longer than `longest`.
+    #[inline(always)]
+    pub fn score_error(&self, longest: f32) -> f32x16<S> {
+        let centroid_error = longest * self.margin.per_length + UNDERFLOW;
+        let rounding = self.in_cost + longest * longest * (48.0 * ROUNDING);
+        let lengths = self.length + self.in_distance + (longest + centroid_error);
+        self.in_distance * longest + lengths * centroid_error + rounding
+    }
+
+    /// The stored score above which the true distance exceeds `distance`.
+    #[inline(always)]
+    pub fn threshold(&self, distance: f32x16<S>) -> f32x16<S> {
+        let reach = self.reach(distance);
+        (if self.squared { reach * reach } else { reach }) + self.in_cost - self.offset
+    }
+}

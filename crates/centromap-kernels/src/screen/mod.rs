@@ -1,0 +1,120 @@
+//! Screening: cheap distances that prove which centroids cannot be a row's nearest.
+//!
+//! Sixteen rows make a *tile*, stored with one row in each SIMD lane. A tile is scored against
+//! any list of centroids, in 16-bit integers or in f32. `margin.rs` bounds the error of a score,
+//! which rules out every centroid that scores clearly above the lowest. Mostly one is left.
+
+mod encode;
+mod margin;
+mod score;
+mod seeding;
+mod slack;
+mod verdict;
+
+pub use encode::{Encoder, Panel};
+pub use seeding::Trial;
+pub use slack::{Bounds, Slack};
+pub use verdict::{Scratch, Verdict};
+
+use crate::Metric;
+
+/// The rows in a tile.
+pub const LANES: usize = 16;
+
+/// The most centroids that can be screened.
+pub const MAX_CENTROIDS: u32 = 1 << 24;
+
+/// One number for each row of a tile. In integer code it holds the bits of two 16-bit columns.
+pub type Lanes = [f32; LANES];
+
+/// The arithmetic that a screen works in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// Squared Euclidean distance from 16-bit dot products, with a scale for each vector.
+    Integer,
+    /// Differences in f32: slower on wide rows, but finer, and fit for any metric.
+    Float(Metric),
+}
+
+impl Code {
+    /// Beyond this, rounding could overflow an integer dot product.
+    pub const MAX_INTEGER_COLUMNS: usize = 1 << 17;
+
+    /// The metric that scores approximate.
+    #[inline(always)]
+    pub fn metric(self) -> Metric {
+        match self {
+            Self::Integer => Metric::Squared,
+            Self::Float(metric) => metric,
+        }
+    }
+
+    /// The words ahead of a vector's columns: its cost from the centre, and its integer scale.
+    #[inline(always)]
+    fn header(self) -> usize {
+        if self == Self::Integer { 2 } else { 1 }
+    }
+}
+
+/// Evaluates `$body` once for each code, so that it is compiled with `$name` as a constant.
+macro_rules! with_code {
+    ($code:expr, $name:ident => $body:expr) => {
+        with_code!(@arms $code, $name, $body, Code::Integer, Code::Float(Metric::Squared),
+            Code::Float(Metric::Manhattan), Code::Float(Metric::Chebyshev))
+    };
+    (@arms $code:expr, $name:ident, $body:expr, $($enum:ident::$variant:ident $(($metric:path))?),*) => {
+        match $code {
+            $($enum::$variant $(($metric))? => {
+                let $name = $enum::$variant $(($metric))?;
+                $body
+            })*
+        }
+    };
+}
+use with_code;
+
+/// A code, and the frame that rows and centroids are encoded in.
+#[derive(Clone, Debug)]
+pub struct Screen {
+    code: Code,
+    columns: usize,
+    /// Subtracted from every vector, since errors grow with the distance from it. Padded to fours.
+    centre: Vec<f64>,
+    /// A power of two that brings the vectors into the range of f32.
+    unit: f64,
+    margin: margin::Margin,
+}
+
+impl Screen {
+    /// No value of the centre or of any centroid may exceed `largest` in magnitude. Rows may.
+    pub fn new(code: Code, mut centre: Vec<f64>, largest: f64) -> Self {
+        let columns = centre.len();
+        assert!(code != Code::Integer || columns <= Code::MAX_INTEGER_COLUMNS);
+        centre.resize(columns.next_multiple_of(4), 0.0);
+        let power = f64::from_bits(largest.max(1e-200).to_bits() & f64::INFINITY.to_bits());
+        let unit = f64::from(1 << 30) / power;
+        Self { code, columns, centre, unit, margin: margin::Margin::new(code, columns) }
+    }
+
+    /// The arithmetic in use.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// The same frame in other arithmetic.
+    pub fn recoded(&self, code: Code) -> Self {
+        Self { code, margin: margin::Margin::new(code, self.columns), ..self.clone() }
+    }
+
+    /// The 32-bit words of an encoded vector, and so the [`Lanes`] of a tile.
+    pub fn words(&self) -> usize {
+        self.code.header()
+            + if self.code == Code::Integer { self.columns.div_ceil(2) } else { self.columns }
+    }
+
+    /// A true distance in the screen's units, rounded well up.
+    #[inline]
+    pub fn at_least(&self, distance: f64) -> f32 {
+        (distance * self.unit * (1.0 + 1e-6)) as f32 + f32::MIN_POSITIVE
+    }
+}

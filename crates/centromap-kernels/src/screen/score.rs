@@ -1,0 +1,106 @@
+//! The inner loop: one tile against a few centroids at a time.
+
+use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
+
+use super::{Code, Lanes, Panel, Screen, with_code};
+use crate::Metric;
+
+impl Screen {
+    /// Writes the tile's scores against the listed centroids, and lowers `lowest` to the least.
+    pub(super) fn score(
+        &self,
+        tile: &[Lanes],
+        panel: &Panel,
+        listed: &[u32],
+        scores: &mut [Lanes],
+        lowest: &mut Lanes,
+    ) {
+        const NARROW: Code = Code::Float(Metric::Squared);
+        let job = (panel.words.as_slice(), listed, scores, lowest);
+        with_simd!(simd => match (self.code, self.columns) {
+            // On so few columns, the loop over them would cost as much as the arithmetic.
+            (NARROW, 1) => score_all(simd, NARROW, &tile[..2], job),
+            (NARROW, 2) => score_all(simd, NARROW, &tile[..3], job),
+            (NARROW, 3) => score_all(simd, NARROW, &tile[..4], job),
+            (NARROW, 4) => score_all(simd, NARROW, &tile[..5], job),
+            _ => with_code!(self.code, code => score_all(simd, code, tile, job)),
+        });
+    }
+}
+
+type Job<'a> = (&'a [f32], &'a [u32], &'a mut [Lanes], &'a mut Lanes);
+
+#[inline(always)]
+fn score_all<S: Simd>(simd: S, code: Code, tile: &[Lanes], (panel, listed, scores, lowest): Job) {
+    let mut least = f32x16::load_array_ref(simd, lowest);
+    let mut rest = (listed, &mut scores[..listed.len()]);
+    // Eight registers of totals hide the latency of the arithmetic.
+    if S::f32s::LEN == 16 {
+        rest = score_by::<S, 8>(code, tile, panel, rest, &mut least);
+    }
+    if S::f32s::LEN >= 8 {
+        rest = score_by::<S, 4>(code, tile, panel, rest, &mut least);
+    }
+    rest = score_by::<S, 2>(code, tile, panel, rest, &mut least);
+    score_by::<S, 1>(code, tile, panel, rest, &mut least);
+    least.store_array(lowest);
+}
+
+/// Scores `N` centroids at a time, and returns the few that are left.
+#[inline(always)]
+fn score_by<'a, S: Simd, const N: usize>(
+    code: Code,
+    tile: &[Lanes],
+    panel: &[f32],
+    (listed, scores): (&'a [u32], &'a mut [Lanes]),
+    least: &mut f32x16<S>,
+) -> (&'a [u32], &'a mut [Lanes]) {
+    let simd = least.token();
+    let (groups, listed_rest) = listed.as_chunks::<N>();
+    let (scores, scores_rest) = scores.as_chunks_mut::<N>();
+    for (group, scores) in groups.iter().zip(scores) {
+        let mut centroids = [&panel[..tile.len()]; N];
+        for (centroid, &number) in centroids.iter_mut().zip(group) {
+            *centroid = &panel[number as usize * tile.len()..][..tile.len()];
+        }
+        let mut totals = [f32x16::splat(simd, 0.0); N];
+        for word in code.header()..tile.len() {
+            let rows = f32x16::load_array_ref(simd, &tile[word]);
+            for (total, centroid) in totals.iter_mut().zip(centroids) {
+                *total = accumulate(code, *total, rows, f32x16::splat(simd, centroid[word]));
+            }
+        }
+        for ((mut total, centroid), score) in totals.into_iter().zip(centroids).zip(scores) {
+            if code == Code::Integer {
+                let dot: f32x16<S> = total.bitcast::<i32x16<S>>().to_float();
+                let steps = f32x16::load_array_ref(simd, &tile[1]) * -2.0;
+                total = (dot * centroid[1]).mul_add_precise(steps, centroid[0]);
+            }
+            *least = least.min(total);
+            total.store_array(score);
+        }
+    }
+    (listed_rest, scores_rest)
+}
+
+/// Adds one word's share to a total. In integer code the total's bits are those of an i32.
+#[inline(always)]
+fn accumulate<S: Simd>(
+    code: Code,
+    total: f32x16<S>,
+    rows: f32x16<S>,
+    centroid: f32x16<S>,
+) -> f32x16<S> {
+    match code {
+        Code::Integer => (total.bitcast::<i32x16<S>>() + dot(rows, centroid)).bitcast(),
+        Code::Float(Metric::Squared) => (rows - centroid).mul_add_precise(rows - centroid, total),
+        Code::Float(Metric::Manhattan) => total + (rows - centroid).abs(),
+        Code::Float(Metric::Chebyshev) => total.max((rows - centroid).abs()),
+    }
+}
+
+/// The dot products of words that each hold two 16-bit integers.
+#[inline(always)]
+pub(super) fn dot<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> i32x16<S> {
+    a.bitcast::<i16x32<S>>().pairwise_dot_product(b.bitcast::<i16x32<S>>())
+}

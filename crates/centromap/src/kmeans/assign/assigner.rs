@@ -1,0 +1,237 @@
+//! Labelling rows with fixed centroids.
+
+use centromap_kernels::screen::{Code, LANES, Panel, Screen};
+use centromap_kernels::{Metric, Rows, exact};
+use ndarray::{Array2, ArrayView2};
+
+use super::labeller::{Labeller, choose_screen, consecutive, cycles_per_tile};
+use crate::kmeans::space::{Space, admit, flat};
+use crate::kmeans::{KMeans, tasks};
+use crate::points::{MAX_COLUMNS, largest_magnitude, refusal};
+use crate::{Distance, Error, Matrix, Monitor, Result};
+
+/// Up to this many rows, encoding the centroids would cost more than it saves.
+const FEW_ROWS: usize = 8;
+
+/// A row's place among the centroids.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbour {
+    /// The centroid's number.
+    pub cluster: u32,
+    /// The distance to it, not squared.
+    pub distance: f64,
+}
+
+/// Fixed centroids, ready to label any number of rows. NaN and infinity are refused.
+///
+/// ```
+/// use centromap::{Distance, kmeans::Assigner, ndarray::array};
+///
+/// let assigner = Assigner::new(array![[0.0], [10.0]].view(), Distance::Euclidean)?;
+/// assert_eq!(assigner.labels(&array![[9.0], [5.0], [1.0]].into(), &())?, [1, 0, 0]);
+/// # Ok::<(), centromap::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Assigner {
+    centroids: Array2<f64>,
+    distance: Distance,
+}
+
+impl Assigner {
+    /// Takes k × columns centroids.
+    pub fn new(centroids: ArrayView2<f64>, distance: Distance) -> Result<Self> {
+        if centroids.nrows() > 2 * KMeans::MAX_K || centroids.ncols() > MAX_COLUMNS {
+            return Err(Error::Input(format!(
+                "{:?} is too large a shape for centroids",
+                centroids.dim()
+            )));
+        }
+        Ok(Self { centroids: admit(centroids, distance)?, distance })
+    }
+
+    /// The nearest centroid of each row.
+    pub fn labels(&self, rows: &Matrix, monitor: &dyn Monitor) -> Result<Vec<u32>> {
+        self.labels_in(&self.space(rows, monitor)?, monitor)
+    }
+
+    /// The nearest centroid of each row, with its distance.
+    pub fn nearest(&self, rows: &Matrix, monitor: &dyn Monitor) -> Result<Vec<Neighbour>> {
+        let space = self.space(rows, monitor)?;
+        let labels = self.labels_in(&space, monitor)?;
+        let blocks = space.map_costs(&self.centroids, &labels, monitor, |block, costs| {
+            costs
+                .iter()
+                .zip(&labels[block])
+                .map(|(&cost, &label)| self.neighbour((cost, label)))
+                .collect::<Vec<_>>()
+        })?;
+        Ok(blocks.concat())
+    }
+
+    /// The nearest centroid and the runner-up. With one centroid, the runner-up is infinitely far.
+    pub fn two_nearest(&self, rows: &Matrix, monitor: &dyn Monitor) -> Result<Vec<[Neighbour; 2]>> {
+        let mut found = vec![[Neighbour::default(); 2]; rows.rows()];
+        let space = self.space(rows, monitor)?;
+        let answer = |two: [(f64, u32); 2]| two.map(|found| self.neighbour(found));
+        self.pass(
+            &space,
+            &mut found,
+            monitor,
+            answer,
+            |screen, panel, labeller, numbers, place, _| {
+                screen.two_nearest(&labeller.tile, panel, &mut labeller.scratch);
+                for (lane, &row) in numbers.iter().enumerate() {
+                    labeller.doubts.add(place + lane, row, labeller.scratch.rivals(lane));
+                }
+            },
+        )?;
+        Ok(found)
+    }
+
+    /// The rows × k table of all distances, not squared.
+    pub fn distances(&self, rows: &Matrix, monitor: &dyn Monitor) -> Result<Array2<f64>> {
+        let (space, k) = (self.space(rows, monitor)?, self.centroids.nrows());
+        let mut table = centromap_kernels::zeroed(rows.rows() * k);
+        let size = tasks::items_per_task(k * (rows.columns() / 3 + 10));
+        let blocks = tasks::ranges(rows.rows(), size).zip(table.chunks_mut(size * k));
+        let refusals = tasks::run(blocks, monitor, Vec::new, |pairs, (block, out)| {
+            pairs.clear();
+            pairs.extend(
+                block
+                    .clone()
+                    .flat_map(|row| (0..k as u32).map(move |centroid| [row as u32, centroid])),
+            );
+            exact::costs(space.metric(), &space.rows(), flat(&self.centroids), pairs, out);
+            out.iter_mut().for_each(|cost| *cost = self.distance.of_cost(*cost));
+            block
+                .zip(out.iter().step_by(k))
+                .find_map(|(row, &first)| self.refusal(rows, row, first))
+        })?;
+        match refusals.into_iter().flatten().next() {
+            Some(refusal) => Err(refusal),
+            None => Ok(Array2::from_shape_vec((rows.rows(), k), table).expect("whole rows")),
+        }
+    }
+
+    pub(in crate::kmeans) fn labels_in(
+        &self,
+        space: &Space,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<u32>> {
+        let mut labels = centromap_kernels::zeroed(space.count());
+        self.pass(
+            space,
+            &mut labels,
+            monitor,
+            |two| two[0].1,
+            |screen, panel, labeller, numbers, place, labels| {
+                let verdict = screen.nearest(&labeller.tile, panel, &mut labeller.scratch);
+                labeller.record(&verdict, numbers, place, labels);
+            },
+        )?;
+        Ok(labels)
+    }
+
+    /// Encodes each tile for `screen_tile`, then fills in the answers that it left in doubt.
+    fn pass<T: Send>(
+        &self,
+        space: &Space,
+        out: &mut [T],
+        monitor: &dyn Monitor,
+        answer: impl Fn([(f64, u32); 2]) -> T + Sync,
+        screen_tile: impl Fn(&Screen, &Panel, &mut Labeller, &[u32], usize, &mut [T]) + Sync,
+    ) -> Result<()> {
+        let (rows, centroids, k) = (space.rows(), flat(&self.centroids), self.centroids.nrows());
+        let few = out.len() <= FEW_ROWS;
+        let screened = Rows::plain(
+            &centroids[..if few { rows.columns } else { centroids.len() }],
+            rows.columns,
+        );
+        let screen = choose_screen(&screened, space.metric(), largest_magnitude(centroids));
+        let screen = if few { screen } else { self.fine_enough(screen, &rows) };
+        let panel = screen.panel(if few { &[] } else { centroids });
+
+        let size =
+            LANES * tasks::items_per_task(cycles_per_tile(&screen, k) + LANES * rows.columns);
+        let labeller = || Labeller::new(&screen, &panel, rows, centroids);
+        let refusals = tasks::run(
+            out.chunks_mut(size).enumerate(),
+            monitor,
+            labeller,
+            |labeller, (task, out)| {
+                let first = task * size;
+                for tile in tasks::ranges(out.len(), LANES) {
+                    let numbers = &consecutive(first + tile.start)[..tile.len()];
+                    if few {
+                        numbers
+                            .iter()
+                            .for_each(|&row| labeller.doubts.add(row as usize, row, 0..k as u32));
+                    } else {
+                        labeller.encoder.encode(&rows, numbers, &mut labeller.tile);
+                        screen_tile(&screen, &panel, labeller, numbers, tile.start, out);
+                    }
+                }
+                // A row that is not finite is always in doubt, so only those rows need checking.
+                let mut refused = None;
+                labeller.doubts.settle(|place, two| {
+                    refused = refused
+                        .take()
+                        .or_else(|| self.refusal(space.matrix, first + place, two[0].0));
+                    out[place] = answer(two);
+                });
+                refused
+            },
+        )?;
+        refusals.into_iter().flatten().next().map_or(Ok(()), Err)
+    }
+
+    /// Changes to float code if integers leave many doubts on a few tiles of the rows.
+    fn fine_enough(&self, screen: Screen, rows: &Rows) -> Screen {
+        const PROBES: usize = 4;
+        if screen.code() != Code::Integer || rows.count() < 64 * PROBES * LANES {
+            return screen;
+        }
+        let panel = screen.panel(flat(&self.centroids));
+        let mut labeller = Labeller::new(&screen, &panel, *rows, flat(&self.centroids));
+        let mut rivals = 0;
+        for probe in 0..PROBES {
+            labeller.encoder.encode(
+                rows,
+                &consecutive(probe * (rows.count() / PROBES)),
+                &mut labeller.tile,
+            );
+            screen.nearest(&labeller.tile, &panel, &mut labeller.scratch);
+            rivals +=
+                (0..LANES).map(|lane| labeller.scratch.rivals(lane).count() - 1).sum::<usize>();
+        }
+        let coarse = rivals > PROBES * LANES * (1 + self.centroids.nrows() / 32);
+        if coarse { screen.recoded(Code::Float(Metric::Squared)) } else { screen }
+    }
+
+    /// Looks for a bad value in a row, unless its cost to some centroid shows that it has none.
+    fn refusal(&self, rows: &Matrix, row: usize, cost: f64) -> Option<Error> {
+        // A maximum can drop a NaN, and cosine takes an overflowing row for one of zeros.
+        let telling = matches!(self.distance, Distance::Euclidean | Distance::Manhattan);
+        if telling && cost < crate::points::LARGEST { None } else { refusal(rows, row) }
+    }
+
+    fn space<'a>(&self, rows: &'a Matrix, monitor: &dyn Monitor) -> Result<Space<'a>> {
+        let (given, fitted) = (rows.columns(), self.centroids.ncols());
+        if given != fitted {
+            return Err(Error::Input(format!(
+                "the rows have {given} columns, but the centroids have {fitted}"
+            )));
+        }
+        if u32::try_from(rows.rows()).is_err() {
+            return Err(Error::Input(format!(
+                "at most {} rows can be labelled at a time",
+                u32::MAX
+            )));
+        }
+        Space::unweighted(rows, self.distance, monitor)
+    }
+
+    fn neighbour(&self, (cost, cluster): (f64, u32)) -> Neighbour {
+        Neighbour { cluster, distance: self.distance.of_cost(cost) }
+    }
+}

@@ -1,0 +1,255 @@
+//! Labelling the same rows round after round, from a compact copy of them.
+
+use centromap_kernels::screen::{Bounds, Code, LANES, Lanes, Screen, Slack};
+use centromap_kernels::{Metric, Values, exact, sums, zeroed};
+use ndarray::Array2;
+
+use super::labeller::{Labeller, consecutive, cycles_per_tile};
+use crate::kmeans::space::{Space, flat};
+use crate::kmeans::tasks;
+use crate::{Monitor, Result};
+
+/// Slacks may take this much memory, and whatever the compact copy saves on the input.
+const SLACK_BYTES: usize = 160 << 20;
+/// A place within a sorting window takes the low 24 bits of its key.
+const LONGEST_WINDOW: usize = 1 << 24;
+
+/// How rounds after the first find the nearest centroids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::kmeans) enum Strategy {
+    /// Every tile is scored against every centroid.
+    Sweep,
+    /// Similar rows are sorted into the same tiles, whose bounds then rule out most centroids.
+    Bounded,
+}
+
+impl Strategy {
+    pub fn choose(screen: &Screen, rows: usize, k: usize) -> Self {
+        // Bounds need enough arithmetic to save, and enough rows a cluster to make tiles alike.
+        let worthwhile = k >= 24 && cycles_per_tile(screen, k) >= 700 && rows >= 4 * k;
+        if worthwhile { Self::Bounded } else { Self::Sweep }
+    }
+}
+
+/// The rows in tiles, with their labels and bounds.
+pub(in crate::kmeans) struct Tiles<'a> {
+    space: &'a Space<'a>,
+    screen: Screen,
+    strategy: Strategy,
+    cache_bytes: usize,
+    passes: usize,
+    /// The encoded tiles, as far as they fit, with a spare line for alignment.
+    cache: Vec<f32>,
+    cache_filled: bool,
+    /// The row at each place. Empty until the rows are sorted.
+    order: Vec<u32>,
+    /// The label at each place.
+    placed: Vec<u32>,
+    /// The label of each row.
+    pub labels: Vec<u32>,
+    uppers: Vec<Lanes>,
+    slacks: Vec<Slack>,
+    slacks_per_tile: usize,
+    /// The centroids of the last pass.
+    pub centroids: Array2<f64>,
+}
+
+/// The tiles that one task labels, and its share of each table. A table may end before the tiles do.
+struct Task<'a> {
+    first: usize,
+    labels: &'a mut [u32],
+    cache: &'a mut [Lanes],
+    uppers: &'a mut [Lanes],
+    slacks: &'a mut [Slack],
+}
+
+impl<'a> Tiles<'a> {
+    /// Prepares for passes with at most `capacity` centroids.
+    pub fn new(
+        space: &'a Space,
+        screen: Screen,
+        strategy: Strategy,
+        capacity: usize,
+        cache_bytes: usize,
+    ) -> Self {
+        let bounded_tiles =
+            if strategy == Strategy::Bounded { space.count().div_ceil(LANES) } else { 0 };
+        Self {
+            space,
+            screen,
+            strategy,
+            cache_bytes,
+            passes: 0,
+            cache: Vec::new(),
+            cache_filled: false,
+            order: Vec::new(),
+            placed: Vec::new(),
+            labels: zeroed(space.count()),
+            uppers: zeroed(bounded_tiles),
+            slacks: Vec::new(),
+            slacks_per_tile: capacity.div_ceil(LANES),
+            centroids: Array2::zeros((0, space.columns())),
+        }
+    }
+
+    /// Labels every row with its nearest centroid.
+    pub fn assign(&mut self, centroids: &Array2<f64>, monitor: &dyn Monitor) -> Result<()> {
+        match (self.strategy, self.passes) {
+            (Strategy::Sweep, 0) => self.allocate(),
+            (Strategy::Bounded, 1) => {
+                self.sort(monitor)?;
+                self.allocate();
+            }
+            _ => (),
+        }
+        let rechecks = self.pass(centroids, monitor)?;
+        self.centroids.clone_from(centroids);
+        self.passes += 1;
+        // A start drawn from the rows can tie with many of them, so the first pass proves little.
+        let coarse =
+            self.passes > 1 && rechecks > self.space.count() * (24 + centroids.nrows() / 4) / 32;
+        if coarse && self.screen.code() == Code::Integer {
+            self.screen = self.screen.recoded(Code::Float(Metric::Squared));
+            self.allocate();
+        }
+        Ok(())
+    }
+
+    /// Makes an empty cache, and bounds that know nothing.
+    fn allocate(&mut self) {
+        (self.cache, self.slacks) = (Vec::new(), Vec::new());
+        let (tiles, words) = (self.space.count().div_ceil(LANES), self.screen.words());
+        let cached = tiles.min(self.cache_bytes / (words * size_of::<Lanes>()));
+        (self.cache, self.cache_filled) = (zeroed((cached * words + 1) * LANES - 1), false);
+        if self.strategy == Strategy::Bounded {
+            let input = match self.space.rows().values {
+                Values::F32(values) => size_of_val(values),
+                Values::F64(values) => size_of_val(values),
+            };
+            let room = SLACK_BYTES
+                + input.min(self.cache_bytes).saturating_sub(size_of_val(self.cache.as_slice()));
+            let bounded = tiles.min(room / (self.slacks_per_tile * size_of::<Slack>()));
+            self.slacks = zeroed(bounded * self.slacks_per_tile);
+        }
+    }
+
+    /// Orders the rows by label and then by distance, within windows that keep reads local.
+    fn sort(&mut self, monitor: &dyn Monitor) -> Result<()> {
+        let window = (256 * self.centroids.nrows()).next_multiple_of(1 << 16).min(LONGEST_WINDOW);
+        let (labels, uppers) = (&self.labels, self.uppers.as_flattened());
+        self.order = zeroed(labels.len());
+        tasks::run(
+            self.order.chunks_mut(window).enumerate(),
+            monitor,
+            Vec::new,
+            |keys, (part, order)| {
+                let first = part * window;
+                let key = |at: usize| {
+                    let (label, distance) =
+                        (labels[first + at], uppers[first + at].to_bits() >> 15);
+                    u64::from(label) << 40 | u64::from(distance) << 24 | at as u64
+                };
+                keys.clear();
+                keys.extend((0..order.len()).map(key));
+                keys.sort_unstable();
+                for (row, key) in order.iter_mut().zip(keys) {
+                    *row = (first + (*key as usize & (LONGEST_WINDOW - 1))) as u32;
+                }
+            },
+        )?;
+        self.placed = self.order.iter().map(|&row| labels[row as usize]).collect();
+        Ok(())
+    }
+
+    /// How far each centroid is from where it was in the last pass.
+    fn drifts(&self, centroids: &Array2<f64>) -> Vec<Lanes> {
+        let (metric, columns) = (self.space.metric(), centroids.ncols());
+        let mut drifts = vec![[f32::INFINITY; LANES]; self.slacks_per_tile];
+        if !self.slacks.is_empty() {
+            let pairs = flat(centroids).chunks(columns).zip(flat(&self.centroids).chunks(columns));
+            for (drift, (new, old)) in drifts.as_flattened_mut().iter_mut().zip(pairs) {
+                *drift = self.screen.at_least(metric.length(exact::cost(metric, new, old)));
+            }
+        }
+        drifts
+    }
+
+    /// One pass over all tiles. Returns how many exact costs it needed.
+    fn pass(&mut self, centroids: &Array2<f64>, monitor: &dyn Monitor) -> Result<usize> {
+        let (rows, drifts) = (self.space.rows(), self.drifts(centroids));
+        let (screen, order, slacks_per_tile) = (&self.screen, &self.order, self.slacks_per_tile);
+        let (panel, words, filled) =
+            (screen.panel(flat(centroids)), screen.words(), self.cache_filled);
+
+        let pruned = if self.slacks.is_empty() { 1 } else { 4 };
+        let encoding = if filled { 0 } else { LANES * rows.columns };
+        let size =
+            tasks::items_per_task(cycles_per_tile(screen, centroids.nrows()) / pruned + encoding);
+        let aligned = self.cache.as_ptr().align_offset(size_of::<Lanes>()).min(self.cache.len());
+        let mut cache = self.cache[aligned..].as_chunks_mut().0.chunks_mut(size * words);
+        let (mut uppers, mut slacks) =
+            (self.uppers.chunks_mut(size), self.slacks.chunks_mut(size * slacks_per_tile));
+        let mut sorted = if order.is_empty() { Vec::new() } else { self.placed.clone() };
+        let labels = if order.is_empty() { &mut self.labels } else { &mut sorted };
+        let tasks = labels.chunks_mut(size * LANES).enumerate().map(|(task, labels)| Task {
+            first: task * size * LANES,
+            labels,
+            cache: cache.next().unwrap_or_default(),
+            uppers: uppers.next().unwrap_or_default(),
+            slacks: slacks.next().unwrap_or_default(),
+        });
+
+        let labeller = || Labeller::new(screen, &panel, rows, flat(centroids));
+        let rechecks = tasks::run(tasks, monitor, labeller, |labeller, task| {
+            let Task { first, labels, cache, uppers, slacks } = task;
+            let (mut cache, mut uppers) = (cache.chunks_exact_mut(words), uppers.iter_mut());
+            let mut slacks = slacks.chunks_exact_mut(slacks_per_tile);
+            for places in tasks::ranges(labels.len(), LANES) {
+                let unsorted = consecutive(first + places.start);
+                let numbers = order
+                    .get(first + places.start..first + places.end)
+                    .unwrap_or(&unsorted[..places.len()]);
+                let kept = cache.next();
+                let fresh = kept.is_none() || !filled;
+                let tile = kept.unwrap_or(&mut labeller.tile);
+                if fresh {
+                    order
+                        .iter()
+                        .skip(first + places.end)
+                        .take(LANES)
+                        .for_each(|&row| rows.prefetch(row as usize));
+                    labeller.encoder.encode(&rows, numbers, tile);
+                }
+                let verdict = match (uppers.next(), slacks.next()) {
+                    (Some(upper), Some(slacks)) => screen.nearest_within(
+                        tile,
+                        &panel,
+                        &drifts,
+                        Bounds { upper, slacks },
+                        &mut labeller.scratch,
+                    ),
+                    (upper, _) => {
+                        let verdict = screen.nearest(tile, &panel, &mut labeller.scratch);
+                        upper.into_iter().for_each(|upper| *upper = verdict.upper);
+                        verdict
+                    }
+                };
+                labeller.record(&verdict, numbers, places.start, labels);
+            }
+            labeller.doubts.settle(|place, two| labels[place] = two[0].1)
+        })?;
+
+        self.cache_filled = true;
+        // Writing only the labels that changed saves scattering all of them.
+        let mut changes = Vec::new();
+        for (places, old) in
+            tasks::ranges(sorted.len(), 1 << 12).zip(self.placed.chunks_mut(1 << 12))
+        {
+            sums::catch_up(old, &sorted[places.clone()], places.start, &mut changes);
+            for change in changes.drain(..) {
+                self.labels[order[change.row as usize] as usize] = change.to;
+            }
+        }
+        Ok(rechecks.iter().sum())
+    }
+}
