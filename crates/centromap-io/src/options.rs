@@ -28,7 +28,8 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Reads each column that `model` knows as the kind that it was, however few rows there are.
+    /// Reads each column that `model` knows as the kind that it was, however few rows there are,
+    /// and with the same spellings of a missing cell.
     pub fn for_model(mut self, model: &Model) -> Self {
         for feature in &model.recipe.features {
             match feature.encoding {
@@ -37,7 +38,31 @@ impl ReadOptions {
             }
         }
         self.texts.extend_from_slice(&model.recipe.ids);
+        self.missing.extend_from_slice(&model.recipe.missing_spellings);
+        self.missing.sort_unstable();
+        self.missing.dedup();
         self
+    }
+
+    /// The command's arguments that say the same.
+    pub fn to_arguments(&self) -> Vec<String> {
+        let list = |items: &[String]| (!items.is_empty()).then(|| items.join(","));
+        let pairs = [
+            ("sheet", self.sheet.clone()),
+            (
+                "delimiter",
+                self.delimiter.map(|mark| if mark == '\t' { "tab".into() } else { mark.into() }),
+            ),
+            ("decimal", self.decimal.map(|mark| mark.to_string())),
+            ("header", self.header.map(|header| header.to_string())),
+            ("missing", list(&self.missing)),
+            (
+                "bad-cells",
+                (self.bad_cells != BadCells::default()).then(|| self.bad_cells.to_string()),
+            ),
+            ("numbers", list(&self.numbers)),
+        ];
+        pairs.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value?))).collect()
     }
 }
 

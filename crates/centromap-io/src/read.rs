@@ -32,7 +32,7 @@ pub fn read_path(
     let read = || {
         let input = Input::open(path)?;
         match npy::map(&input, options)? {
-            Some(table) => Ok(named(&name, table)),
+            Some(table) => Ok(named(&name, options, table)),
             None => Batches::new(&name, input, options)?.read_all(monitor),
         }
     };
@@ -68,6 +68,7 @@ pub fn read_model(path: &Path) -> Result<Model> {
 /// There is always a first table, though it may have no rows.
 pub struct Batches<'a> {
     name: String,
+    options: &'a ReadOptions,
     source: Box<dyn Source + 'a>,
     gauge: Gauge,
     ended: bool,
@@ -84,7 +85,7 @@ impl<'a> Batches<'a> {
     fn new(name: &str, input: Input<'a>, options: &'a ReadOptions) -> Result<Self> {
         let gauge = input.gauge.clone();
         let source: Box<dyn Source> = match &input.magic[..] {
-            [b'P', b'K', 3, 4, ..] => Box::new(xlsx::open(name, input, options)?),
+            [b'P', b'K', 3, 4, ..] => Box::new(xlsx::open(input, options)?),
             [0xD0, 0xCF, 0x11, 0xE0, ..] => {
                 return Err(Error::Input(
                     "this is an XLS or password-protected workbook; save it as plain XLSX or CSV"
@@ -110,11 +111,11 @@ impl<'a> Batches<'a> {
                 } else if arff::recognises(name, &text.text) {
                     Box::new(arff::Reader::new(text, options))
                 } else {
-                    Box::new(csv::Reader::new(name, text, options.delimiter, options)?)
+                    Box::new(csv::Reader::new(text, options.delimiter, options)?)
                 }
             }
         };
-        Ok(Self { name: name.to_owned(), source, gauge, ended: false })
+        Ok(Self { name: name.to_owned(), options, source, gauge, ended: false })
     }
 
     /// Tells `monitor` how much of the file has been read, and fails if the job is cancelled.
@@ -132,7 +133,7 @@ impl<'a> Batches<'a> {
             let (rows, columns) = self.source.size();
             limits::check_size(rows, columns)?;
             if !more {
-                return Ok(named(&self.name, self.source.take()?));
+                return Ok(named(&self.name, self.options, self.source.take()?));
             }
             if let Some(size) = self.gauge.size.filter(|_| !std::mem::replace(&mut expected, true))
             {
@@ -153,7 +154,7 @@ impl Iterator for Batches<'_> {
         let batch = self.source.advance().and_then(|more| {
             let table = self.source.take()?;
             self.ended = !more;
-            Ok(named(&self.name, table))
+            Ok(named(&self.name, self.options, table))
         });
         Some(batch.map_err(|error| in_file(&self.name, error)))
     }
@@ -164,8 +165,9 @@ fn name_of(path: &Path) -> String {
 }
 
 /// The folder is left out, since a table's name ends up in reports that are passed around.
-fn named(name: &str, mut table: Table<'static>) -> Table<'static> {
+fn named(name: &str, options: &ReadOptions, mut table: Table<'static>) -> Table<'static> {
     table.name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    table.missing_spellings.clone_from(&options.missing);
     table
 }
 

@@ -29,17 +29,13 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::Input(format!("this is not a readable XLSX workbook: {cause}"))
 }
 
-pub(crate) fn open<'a>(
-    name: &str,
-    input: Input,
-    options: &'a ReadOptions,
-) -> Result<csv::Reader<'a>> {
+pub(crate) fn open<'a>(input: Input, options: &'a ReadOptions) -> Result<csv::Reader<'a>> {
     let bytes = input.into_bytes()?;
     check_unpacked_size(&bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(&bytes[..])).map_err(damaged)?;
     let (sheet, note) = choose_sheet(&mut workbook, options.sheet.as_deref(), bytes.len())?;
     let text = TextReader::new(Box::new(Cursor::new(sheet.into_text(bytes.len())?)))?;
-    Ok(csv::Reader::new(name, text, Some('\t'), options)?.with_note(note))
+    Ok(csv::Reader::new(text, Some('\t'), options)?.with_note(note))
 }
 
 /// Unpacks every part to count it, since the sizes that an archive declares can be false.

@@ -14,7 +14,6 @@ use crate::text::at_line;
 const NEIGHBOURS: usize = 8;
 
 pub(super) struct Gathered {
-    file: String,
     builders: Vec<Builder>,
     spells_na: bool,
     empty_rows: usize,
@@ -25,18 +24,10 @@ pub(super) struct Gathered {
 }
 
 impl Gathered {
-    pub fn new(file: &str, names: Vec<String>, plans: &[Plan], line: usize) -> Self {
+    pub fn new(names: Vec<String>, plans: &[Plan], line: usize) -> Self {
         let builders =
             names.into_iter().zip(plans).map(|(name, &plan)| Builder::new(name, plan)).collect();
-        Self {
-            file: file.to_owned(),
-            builders,
-            spells_na: false,
-            empty_rows: 0,
-            rows: 0,
-            line,
-            notes: Vec::new(),
-        }
+        Self { builders, spells_na: false, empty_rows: 0, rows: 0, line, notes: Vec::new() }
     }
 
     pub fn add(&mut self, parsed: Vec<Result<Piece, Fault>>) -> Result<()> {
@@ -79,9 +70,8 @@ impl Gathered {
     }
 
     pub fn take(&mut self, options: &ReadOptions) -> Result<Table<'static>> {
-        let place = format!("{}: line", self.file);
         let mut table =
-            Table::new(finish_all(&mut self.builders, &place, self.spells_na, options))?;
+            Table::new(finish_all(&mut self.builders, "line", self.spells_na, options))?;
         table.notes = std::mem::take(&mut self.notes);
         match std::mem::take(&mut self.empty_rows) {
             0 => {}

@@ -36,7 +36,6 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(
-        name: &str,
         mut text: TextReader<'a>,
         delimiter: Option<char>,
         options: &'a ReadOptions,
@@ -90,7 +89,7 @@ impl<'a> Reader<'a> {
         if first_data > above {
             cursor.row(0).map_err(|fault| at_line(fault.line, fault.cause))?;
         }
-        let mut gathered = Gathered::new(name, names, &layout.plans, cursor.line);
+        let mut gathered = Gathered::new(names, &layout.plans, cursor.line);
         if above > 0 {
             gathered.notes.push(format!(
                 "the table starts on line {}; the text above it was left out",

@@ -86,6 +86,7 @@ pub(super) fn fit(
     let model = Model::new(&Fit {
         recipe: &prepared.recipe,
         distance,
+        weighting: options.weighting(),
         weights: fit.weights.as_ref().map(|weights| &weights.values[..]),
         points,
         centroids: clustering.centroids.view(),

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Assignment, Model};
+use crate::explain::words::{count, number, percent};
 use crate::prepare::{Encoding, Feature, Summary, summary};
 use crate::table::{Cells, Table};
 use crate::{Monitor, Result};
@@ -112,8 +113,8 @@ impl Tally {
         if self.outliers >= 3 && share > 3.0 * usual && risen(usual, share, self.labelled, 0.03) {
             let message = format!(
                 "{} of {} rows ({}) are outliers, far from every cluster, against {} of the fitted rows",
-                self.outliers,
-                self.labelled,
+                count(self.outliers),
+                count(self.labelled),
                 percent(share),
                 percent(usual)
             );
@@ -127,9 +128,15 @@ impl Seen {
     fn add_categories(&mut self, levels: &[String], cells: Cells) {
         let categories = cells.to_categories();
         self.missing += Cells::Categories(&categories).missing();
-        for (level, count) in categories.levels.iter().zip(categories.counts()) {
-            if count > 0 && levels.binary_search(level).is_err() {
-                self.unseen_rows += count;
+        for (level, rows) in categories.levels.iter().zip(categories.counts()) {
+            if rows == 0 || levels.binary_search(level).is_ok() {
+                continue;
+            }
+            // Where `NA` was no category in the fitted rows, it means what it usually does.
+            if level == "NA" {
+                self.missing += rows;
+            } else {
+                self.unseen_rows += rows;
                 if self.unseen_examples.len() < EXAMPLES && !self.unseen_examples.contains(level) {
                     self.unseen_examples.push(level.clone());
                 }
@@ -142,7 +149,7 @@ impl Seen {
             return None;
         };
         let new = &self.values;
-        let means = format!("its mean is {}, and was {}", figure(new.mean, 3), figure(old.mean, 3));
+        let means = format!("its mean is {}, and was {}", number(new.mean), number(old.mean));
         let powers = self.magnitudes.mean - magnitudes.mean;
         let out_of_range = new.max < old.min || new.min > old.max;
         if powers.abs() > UNIT_FACTOR.log10()
@@ -151,7 +158,8 @@ impl Seen {
         {
             // A sample's factor is rough, so one near a power of ten is given as that.
             let near = (powers - powers.round()).abs() < 0.15;
-            let factor = figure(10_f64.powf(if near { powers.round() } else { powers }.abs()), 2);
+            let factor = 10_f64.powf(if near { powers.round() } else { powers }.abs());
+            let factor = count(factor.round() as usize);
             let way = if powers > 0.0 { "larger" } else { "smaller" };
             let what = format!(
                 "is about {factor} times {way} than when fitted ({means}); has its unit changed?"
@@ -167,9 +175,10 @@ impl Seen {
         let examples: Vec<_> =
             self.unseen_examples.iter().map(|level| format!("{level:?}")).collect();
         let what = format!(
-            "has unseen categories, such as {}, in {} of {rows} rows; they count as missing",
+            "has unseen categories, such as {}, in {} of {} rows; they count as missing",
             examples.join(", "),
-            self.unseen_rows
+            count(self.unseen_rows),
+            count(rows)
         );
         (self.unseen_rows > 0).then_some((Drift::UnseenCategories, what))
     }
@@ -195,24 +204,4 @@ fn differ(old: &Summary, new: &Summary) -> bool {
 fn risen(old: f64, new: f64, rows: usize, least: f64) -> bool {
     let error = ((old * (1.0 - old)).max(0.01) / rows as f64).sqrt();
     new - old > least.max(STANDARD_ERRORS * error)
-}
-
-fn percent(share: f64) -> String {
-    format!("{}%", figure(100.0 * share, 2))
-}
-
-/// Rounds to significant digits, and groups the thousands.
-fn figure(value: f64, digits: usize) -> String {
-    let short = format!("{value:.*e}", digits - 1);
-    let rounded: f64 = short.parse().unwrap_or(value);
-    if rounded != 0.0 && !(1e-6..1e15).contains(&rounded.abs()) {
-        return short;
-    }
-    let mut text = rounded.to_string();
-    let mut at = text.find('.').unwrap_or(text.len());
-    while at > 3 + usize::from(rounded < 0.0) {
-        at -= 3;
-        text.insert(at, ',');
-    }
-    text
 }

@@ -16,6 +16,7 @@ pub use scoring::{Assignment, Scored, Scorer};
 
 use crate::layout::{Cell, Grid};
 use crate::prepare::Recipe;
+use crate::weights::Weighting;
 use crate::{Distance, Matrix};
 
 /// All that is needed to label new rows as the first were. It holds none of those rows.
@@ -27,6 +28,8 @@ pub struct Model {
     pub grid: Grid,
     /// How rows are compared.
     pub distance: Distance,
+    /// How the weights were found.
+    pub weighting: Weighting,
     /// What each dimension is multiplied by after scaling.
     pub weights: Option<Vec<f64>>,
     /// The share of the fitted rows that were outliers.
@@ -57,6 +60,8 @@ pub struct Fit<'a, 'p> {
     pub recipe: &'a Recipe,
     /// How they were compared.
     pub distance: Distance,
+    /// How the weights were found.
+    pub weighting: Weighting,
     /// The weight of each dimension.
     pub weights: Option<&'a [f64]>,
     /// The points as they were clustered: scaled and weighted.
@@ -88,6 +93,7 @@ impl Model {
             clusters: (0..fit.centroids.nrows()).map(cluster).collect(),
             grid: fit.grid,
             distance: fit.distance,
+            weighting: fit.weighting,
             weights: fit.weights.map(<[f64]>::to_vec),
             outlier_share: reach.outlier_share,
             recipe: fit.recipe.clone(),

@@ -21,6 +21,8 @@ pub struct Recipe {
     pub ids: Vec<String>,
     /// The number of columns, if the table was a bare array.
     pub array_width: Option<usize>,
+    /// The user's own spellings of a missing cell, for reading new files.
+    pub missing_spellings: Vec<String>,
 }
 
 /// A column that is clustered on.
@@ -171,6 +173,7 @@ impl Recipe {
             scale,
             features: features.into_iter().collect::<Result<_>>()?,
             ids: ids.iter().map(|&at| table.names()[at].clone()).collect(),
+            missing_spellings: table.missing_spellings.clone(),
             array_width: table.matrix().map(|matrix| matrix.columns()),
         })
     }

@@ -56,6 +56,8 @@ pub struct Table<'a> {
     pub name: String,
     /// What the reader did that the user should know, such as leaving out a line of totals.
     pub notes: Vec<String>,
+    /// The user's own spellings of a missing cell, such as `-999`. A model remembers them.
+    pub missing_spellings: Vec<String>,
 }
 
 impl<'a> Table<'a> {
@@ -93,8 +95,17 @@ impl<'a> Table<'a> {
     }
 
     fn with_body(names: Vec<String>, body: Body<'a>, rows: usize) -> Self {
-        let (name, notes) = Default::default();
-        Self { names, body, rows, weights: None, default_class: None, name, notes }
+        let (name, notes, missing_spellings) = Default::default();
+        Self {
+            names,
+            body,
+            rows,
+            weights: None,
+            default_class: None,
+            name,
+            notes,
+            missing_spellings,
+        }
     }
 
     /// Gives each row a weight.
