@@ -10,6 +10,7 @@ use centromap::weights::Weighting;
 
 use super::map::{Drawing, Format, Plan, Subject};
 use super::{colour, page, words};
+use crate::experiment;
 
 #[derive(Template)]
 #[template(path = "compare.html", whitespace = "minimize")]

@@ -15,7 +15,7 @@ mod words;
 use centromap::analysis::Analysis;
 
 pub use compare::{compare_body, compare_html, method_summary};
-pub use page::{Asset, REPORT_SCRIPTS, STYLES};
+pub use page::{Asset, REPORT_SCRIPTS, STYLES, framed};
 pub use report::report_body;
 pub use steps::steps_html;
 
@@ -40,9 +40,4 @@ pub fn report_html(analysis: &Analysis, source: &Source) -> String {
         REPORT_SCRIPTS,
         "mountReport(document.body);",
     )
-}
-
-/// The report in a sandboxed frame, for a notebook's output cell.
-pub fn notebook_html(analysis: &Analysis, source: &Source) -> String {
-    page::framed(&report_html(analysis, source))
 }

@@ -49,7 +49,7 @@ struct Frame<'a> {
     page: &'a str,
 }
 
-/// A page inside a frame that keeps its style and script apart from the host's.
-pub(super) fn framed(page: &str) -> String {
+/// A page for a notebook's output cell, in a frame that keeps its style and script to itself.
+pub fn framed(page: &str) -> String {
     Frame { page }.to_string()
 }
