@@ -1,5 +1,7 @@
 //! The groups of arguments that commands share. Each fills in its part of [`Options`].
 
+mod reading;
+
 use std::str::FromStr;
 
 use centromap::layout::{Grid, Method};
@@ -9,6 +11,8 @@ use centromap::weights::Weighting;
 use centromap::{Distance, Effort};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
+
+pub use reading::Reading;
 
 /// A group of arguments that sets some of the [`Options`].
 pub trait Group {

@@ -1,6 +1,9 @@
 //! One file for each command, with its `Args` and its `run`.
 
 mod completions;
+mod fit;
+mod map;
+mod results;
 
 use clap::{Parser, Subcommand};
 
@@ -22,6 +25,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Cluster a table, map the clusters and explain them
+    Fit(fit::Args),
+    /// Map given centroids, or with --labels any existing clustering
+    Map(map::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -29,6 +36,8 @@ enum Command {
 impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
+            Command::Fit(args) => fit::run(args),
+            Command::Map(args) => map::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

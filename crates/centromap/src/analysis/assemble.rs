@@ -23,8 +23,6 @@ pub(super) struct Clustered<'a> {
     pub prepared: &'a Prepared<'a>,
     /// The rows that have a cluster, scaled and weighted.
     pub points: &'a Points<'a>,
-    /// The name of each of their columns.
-    pub dimensions: &'a [String],
     /// The table row of each point.
     pub rows: Vec<usize>,
     pub labels: &'a [u32],
@@ -47,6 +45,7 @@ impl Clustered<'_> {
         let (k, distance) = (self.centroids.nrows(), options.distance.unwrap_or_default());
         let has_rows = self.origin != Origin::Centroids;
         let classes = self.class.map(|class| self.score_classes(class)).transpose()?.flatten();
+        let dimensions = prepared.recipe.dimension_names();
         let request = Request {
             distance,
             method: options.method.unwrap_or_default(),
@@ -56,7 +55,7 @@ impl Clustered<'_> {
             earlier: self.earlier,
             members: has_rows.then_some(Members { points, labels }),
             weights: self.weights.map(|weights| &weights.values[..]),
-            names: Some(self.dimensions),
+            names: Some(&dimensions),
             ..Request::new(self.centroids.view())
         };
         let map = layout::place(&request, monitor)?;

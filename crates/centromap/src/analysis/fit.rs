@@ -19,7 +19,6 @@ pub(super) fn fit(
     let options = &like.map_or_else(|| given.clone(), |model| like::inherit(given, model));
     let (distance, weighting) = (options.distance.unwrap_or_default(), options.weighting());
     let prepared = prepare(table, &options.selection(), options.scale, distance, monitor)?;
-    let dimensions = prepared.recipe.dimension_names();
     let sources = prepared.recipe.feature_of_dimensions();
 
     let effort = options.effort.unwrap_or_default();
@@ -50,7 +49,6 @@ pub(super) fn fit(
         table,
         prepared: &prepared,
         points,
-        dimensions: &dimensions,
         rows: prepared.rows.iter().collect(),
         labels: &clustering.labels,
         centroids: &clustering.centroids,
@@ -78,6 +76,10 @@ pub(super) fn fit(
         options: given.clone(),
         ..analysis
     };
+    if !clustering.converged && clustering.rounds == kmeans.max_rounds {
+        let rounds = clustering.rounds;
+        analysis.warnings.push(format!("rows were still changing cluster after {rounds} rounds"));
+    }
     analysis.warnings.extend(range_warning(&analysis, count));
     if let Some((model, matching)) = like.zip(matching) {
         like::carry_over(&mut analysis, &matching, model);

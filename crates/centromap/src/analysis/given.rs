@@ -32,7 +32,6 @@ pub(super) fn centroids(
     let (scale, distance) =
         (options.scale.unwrap_or(Scale::None), options.distance.unwrap_or_default());
     let prepared = prepare(table, &options.selection(), Some(scale), distance, monitor)?;
-    let dimensions = prepared.recipe.dimension_names();
     let (points, k) = (&prepared.points, prepared.points.rows());
     let labels: Vec<u32> = (0..k as u32).collect();
     let clustered = Clustered {
@@ -40,7 +39,6 @@ pub(super) fn centroids(
         table,
         prepared: &prepared,
         points,
-        dimensions: &dimensions,
         rows: prepared.rows.iter().collect(),
         labels: &labels,
         centroids: &points.gather(&Vec::from_iter(0..k)),
@@ -75,7 +73,6 @@ pub(super) fn labels(
     selection.ignore.extend(class.map(|class| table.names()[class].clone()));
     let distance = options.distance.unwrap_or_default();
     let prepared = prepare(table, &selection, options.scale, distance, monitor)?;
-    let dimensions = prepared.recipe.dimension_names();
 
     let given = table.column(at).cells.to_categories();
     let (kept, codes): (Vec<usize>, Vec<usize>) = prepared
@@ -92,14 +89,14 @@ pub(super) fn labels(
             count(MAX_CLUSTERS)
         )));
     }
-    let labelled = (kept.len() < prepared.points.rows())
-        .then(|| subset(&prepared.points, &kept))
-        .transpose()?;
+    let labelled =
+        (kept.len() < prepared.points.rows()).then(|| prepared.points.select(&kept)).transpose()?;
     let unweighted: &Points = labelled.as_ref().unwrap_or(&prepared.points);
     let weights = match options.weighting() {
         Weighting::None => None,
-        weighting => Some(Weights::new(weights::score(
+        weighting => Some(Weights::new(weights::score_by_source(
             unweighted,
+            &prepared.recipe.feature_of_dimensions(),
             &labels,
             weighting,
             options.seed,
@@ -126,7 +123,6 @@ pub(super) fn labels(
         table,
         prepared: &prepared,
         points,
-        dimensions: &dimensions,
         rows,
         labels: &labels,
         centroids: &centroids,
@@ -145,14 +141,6 @@ pub(super) fn labels(
     }
     name_by(&mut analysis, names.into_iter().map(Some));
     Ok(Outcome { analysis, labels: by_row, model: None })
-}
-
-fn subset<'a>(points: &Points, kept: &[usize]) -> Result<Points<'a>> {
-    let some = Points::new(points.gather(kept))?;
-    match points.weights() {
-        Some(weights) => some.with_weights(kept.iter().map(|&point| weights[point]).collect()),
-        None => Ok(some),
-    }
 }
 
 /// The levels that occur, in their order, and each code's position among them.

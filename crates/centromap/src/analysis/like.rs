@@ -7,12 +7,16 @@ use crate::explain::words::{number, percent};
 use crate::kmeans::Assigner;
 use crate::model::{Continued, Matching, Model};
 use crate::options::Options;
+use crate::weights::Weighting;
 use crate::{Clustering, Distance, Monitor, Points, Result};
 
 /// The options, with those left open taken from the model.
 pub(super) fn inherit(options: &Options, model: &Model) -> Options {
     let mut options = options.clone();
     let k = *options.k.get_or_insert(model.clusters.len().into());
+    if options.method.unwrap_or_default().weighting() == Weighting::None {
+        options.weights.get_or_insert(model.weighting);
+    }
     options.distance.get_or_insert(model.distance);
     options.scale.get_or_insert(model.recipe.scale);
     if model.grid.check_room(k.most()).is_ok() {

@@ -1,0 +1,8 @@
+//! `fit` and `map`, and what all commands share, as a user meets them.
+
+mod datasets;
+mod failures;
+mod results;
+mod signals;
+mod summary;
+mod support;
