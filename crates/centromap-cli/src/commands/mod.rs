@@ -4,6 +4,7 @@ mod completions;
 mod fit;
 mod map;
 mod results;
+mod serve;
 
 use clap::{Parser, Subcommand};
 
@@ -29,6 +30,8 @@ enum Command {
     Fit(fit::Args),
     /// Map given centroids, or with --labels any existing clustering
     Map(map::Args),
+    /// Start the local web app
+    Serve(serve::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -38,6 +41,7 @@ impl Cli {
         match self.command {
             Command::Fit(args) => fit::run(args),
             Command::Map(args) => map::run(args),
+            Command::Serve(args) => serve::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }
