@@ -83,7 +83,11 @@ async function upload(chosen, job) {
     throw new Error(`${chosen.name} is over ${limit / 1e9} GB; “centromap fit” can read it.`);
   }
   const { missing, numbers, ...others } = filledIn(readingForm);
-  const options = JSON.stringify({ ...others, missing: missing?.split(","), numbers: numbers?.split(",") });
+  const options = JSON.stringify({
+    ...others,
+    missing: missing?.split(","),
+    numbers: numbers?.split(","),
+  });
   const query = new URLSearchParams({ name: chosen.name, options });
   /** @type {Uploaded} */
   const uploaded = await request(`api/tables?${query}`, chosen, job);
@@ -239,7 +243,9 @@ readingForm.onchange = readAgain;
 for (const button of findAll(optionsForm, ".stepper button", HTMLButtonElement)) {
   button.onclick = () => {
     const field = find(optionsForm, "#k", HTMLInputElement);
-    field.value = String(Math.max(1, (Number(field.value) || fitted?.k || 2) + Number(button.value)));
+    field.value = String(
+      Math.max(1, (Number(field.value) || fitted?.k || 2) + Number(button.value)),
+    );
     update();
   };
 }

@@ -28,7 +28,8 @@ export function makeColumnPicker(form, onReset) {
     if (ticked.length === 0) choose({ use: [], ignore: boxes().map((box) => box.value) });
     else if (choice.use.length > 0) choose({ use: ticked, ignore: [] });
     else if (!target.checked) choose({ use: [], ignore: [...others, target.value] });
-    else if (ticked.length > 1 && others.length < choice.ignore.length) choose({ use: [], ignore: others });
+    else if (ticked.length > 1 && others.length < choice.ignore.length)
+      choose({ use: [], ignore: others });
     else choose({ use: ticked, ignore: [] });
   });
   reset.onclick = () => {
@@ -54,7 +55,13 @@ export function makeColumnPicker(form, onReset) {
       list.replaceChildren();
       for (const name of names) {
         const box = make("input", { type: "checkbox", value: name });
-        const label = make("label", {}, box, make("span", {}, name), make("span", { class: "small" }));
+        const label = make(
+          "label",
+          {},
+          box,
+          make("span", {}, name),
+          make("span", { class: "small" }),
+        );
         list.append(make("li", {}, label));
         classMenu.append(new Option(name, name));
       }
