@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x4, f32x16, f64x4, prelude::*, u32x16};
 
-use super::{Code, LANES, Lanes, Screen, with_code};
+use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket, with_code};
 use crate::rows::Stored;
 use crate::{Metric, Rows};
 
@@ -16,14 +16,14 @@ const ROUNDER: f32 = (3 << 22) as f32;
 /// Encodes rows. It holds the working space for one tile.
 pub struct Encoder<'a> {
     screen: &'a Screen,
-    columns: Vec<Lanes>,
+    columns: Lines,
 }
 
 /// Encoded centroids, one after another.
 #[derive(Clone, Debug)]
 pub struct Panel {
     pub(super) words: Vec<f32>,
-    pub(super) numbers: Vec<u32>,
+    pub(super) tickets: Vec<Ticket>,
     /// In integer code, the length of the longest.
     pub(super) longest: f32,
 }
@@ -31,7 +31,7 @@ pub struct Panel {
 impl Screen {
     /// An encoder for this screen.
     pub fn encoder(&self) -> Encoder<'_> {
-        Encoder { screen: self, columns: vec![[0.0; LANES]; self.centre.len()] }
+        Encoder { screen: self, columns: Lines::new(self.centre.len()) }
     }
 
     /// Encodes row-major centroids.
@@ -39,7 +39,7 @@ impl Screen {
         let rows = Rows::plain(centroids, self.columns);
         let numbers: Vec<u32> = (0..rows.count() as u32).collect();
         let mut words = Vec::with_capacity(numbers.len() * self.words());
-        let (mut encoder, mut tile) = (self.encoder(), vec![[0.0; LANES]; self.words()]);
+        let (mut encoder, mut tile) = (self.encoder(), Lines::new(self.words()));
         for numbers in numbers.chunks(LANES) {
             encoder.encode(&rows, numbers, &mut tile);
             for lane in 0..numbers.len() {
@@ -47,14 +47,18 @@ impl Screen {
             }
         }
         let longest = words.iter().step_by(self.words()).copied().fold(0.0, f32::max).sqrt();
-        Panel { words, numbers, longest }
+        Panel {
+            words,
+            tickets: numbers.iter().map(|number| number + MAX_CENTROIDS).collect(),
+            longest,
+        }
     }
 }
 
 impl Encoder<'_> {
     /// Fills `tile` with one to sixteen rows, by their numbers. Spare lanes repeat the last row.
     pub fn encode(&mut self, rows: &Rows, numbers: &[u32], tile: &mut [Lanes]) {
-        let Self { screen, columns } = self;
+        let (screen, columns) = (self.screen, &mut *self.columns);
         with_values!(rows, simd, values => transpose(simd, screen, rows, values, numbers, columns));
         // The spare columns hold the start of the next row.
         columns[screen.columns..].fill([0.0; LANES]);

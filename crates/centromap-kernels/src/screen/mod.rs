@@ -5,6 +5,7 @@
 //! which rules out every centroid that scores clearly above the lowest. Mostly one is left.
 
 mod encode;
+mod lines;
 mod margin;
 mod score;
 mod seeding;
@@ -12,6 +13,7 @@ mod slack;
 mod verdict;
 
 pub use encode::{Encoder, Panel};
+pub use lines::Lines;
 pub use seeding::Trial;
 pub use slack::{Bounds, Slack};
 pub use verdict::{Scratch, Verdict};
@@ -23,6 +25,15 @@ pub const LANES: usize = 16;
 
 /// The most centroids that can be screened.
 pub const MAX_CENTROIDS: u32 = 1 << 24;
+
+/// A centroid's number plus [`MAX_CENTROIDS`]. A sum of tickets tells whether there was just one,
+/// and whose.
+type Ticket = u32;
+
+#[inline(always)]
+fn number(ticket: Ticket) -> usize {
+    (ticket % MAX_CENTROIDS) as usize
+}
 
 /// One number for each row of a tile. In integer code it holds the bits of two 16-bit columns.
 pub type Lanes = [f32; LANES];

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
 
-use super::{Code, Lanes, Panel, Screen, with_code};
+use super::{Code, Lanes, Panel, Screen, Ticket, number, with_code};
 use crate::Metric;
 
 impl Screen {
@@ -11,7 +11,7 @@ impl Screen {
         &self,
         tile: &[Lanes],
         panel: &Panel,
-        listed: &[u32],
+        listed: &[Ticket],
         scores: &mut [Lanes],
         lowest: &mut Lanes,
     ) {
@@ -28,7 +28,7 @@ impl Screen {
     }
 }
 
-type Job<'a> = (&'a [f32], &'a [u32], &'a mut [Lanes], &'a mut Lanes);
+type Job<'a> = (&'a [f32], &'a [Ticket], &'a mut [Lanes], &'a mut Lanes);
 
 #[inline(always)]
 fn score_all<S: Simd>(simd: S, code: Code, tile: &[Lanes], (panel, listed, scores, lowest): Job) {
@@ -52,22 +52,29 @@ fn score_by<'a, S: Simd, const N: usize>(
     code: Code,
     tile: &[Lanes],
     panel: &[f32],
-    (listed, scores): (&'a [u32], &'a mut [Lanes]),
+    (listed, scores): (&'a [Ticket], &'a mut [Lanes]),
     least: &mut f32x16<S>,
-) -> (&'a [u32], &'a mut [Lanes]) {
+) -> (&'a [Ticket], &'a mut [Lanes]) {
     let simd = least.token();
+    let columns = &tile[code.header()..];
     let (groups, listed_rest) = listed.as_chunks::<N>();
     let (scores, scores_rest) = scores.as_chunks_mut::<N>();
     for (group, scores) in groups.iter().zip(scores) {
         let mut centroids = [&panel[..tile.len()]; N];
-        for (centroid, &number) in centroids.iter_mut().zip(group) {
-            *centroid = &panel[number as usize * tile.len()..][..tile.len()];
+        for (centroid, &ticket) in centroids.iter_mut().zip(group) {
+            let start = number(ticket) * tile.len();
+            *centroid = &panel[start..start + tile.len()];
         }
         let mut totals = [f32x16::splat(simd, 0.0); N];
-        for word in code.header()..tile.len() {
-            let rows = f32x16::load_array_ref(simd, &tile[word]);
+        for (word, rows) in columns.iter().enumerate() {
+            let rows = f32x16::load_array_ref(simd, rows);
             for (total, centroid) in totals.iter_mut().zip(centroids) {
-                *total = accumulate(code, *total, rows, f32x16::splat(simd, centroid[word]));
+                *total = accumulate(
+                    code,
+                    *total,
+                    rows,
+                    f32x16::splat(simd, centroid[code.header()..][..columns.len()][word]),
+                );
             }
         }
         for ((mut total, centroid), score) in totals.into_iter().zip(centroids).zip(scores) {

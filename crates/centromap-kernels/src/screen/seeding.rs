@@ -27,7 +27,7 @@ impl Screen {
         nearer: &mut [u16],
         scratch: &mut Scratch,
     ) {
-        self.score(tile, panel, &panel.numbers, &mut scratch.scores, &mut [0.0; LANES]);
+        self.score(tile, panel, &panel.tickets, &mut scratch.scores, &mut [0.0; LANES]);
         with_simd!(simd => {
             let margins = self.margin.of(simd, self.code, tile);
             let distance = f32x16::load_array_ref(simd, &rows[0]);

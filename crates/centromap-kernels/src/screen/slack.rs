@@ -8,7 +8,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u16x16, u32x16};
 
-use super::{LANES, Lanes, Panel, Scratch, Screen, Verdict};
+use super::{LANES, Lanes, MAX_CENTROIDS, Panel, Scratch, Screen, Ticket, Verdict, number};
 
 /// The slacks of sixteen centroids: the high half of an f32 each, rounded towards 0.
 pub type Slack = [u16; LANES];
@@ -35,7 +35,7 @@ impl Screen {
         bounds: Bounds,
         scratch: &mut Scratch,
     ) -> Verdict {
-        let count = panel.numbers.len();
+        let count = panel.tickets.len();
         let slacks = &mut bounds.slacks[..count.div_ceil(LANES)];
         let mut lowest = [f32::INFINITY; LANES];
 
@@ -92,7 +92,7 @@ impl Screen {
             let margins = self.margin.of(simd, self.code, tile);
             let upper = f32x16::load_array_ref(simd, upper);
             let (reach, threshold) = (margins.reach(upper).reduce_max(), margins.threshold(upper));
-            for (gap, scores) in gaps.iter_mut().zip(&scratch.scores) {
+            for (gap, scores) in gaps.iter_mut().zip(scratch.scores.iter()) {
                 *gap = (f32x16::load_array_ref(simd, scores) - threshold).reduce_min();
             }
             let keep = 1.0 - 2.0 * self.margin.relative;
@@ -102,19 +102,19 @@ impl Screen {
                 *gap = positive * keep / per_gap;
             }
         });
-        for (&number, slack) in scratch.listed.iter().zip(gaps) {
-            slacks[number as usize] = (slack.to_bits() >> 16) as u16;
+        for (&ticket, slack) in scratch.listed.iter().zip(gaps) {
+            slacks[number(ticket)] = (slack.to_bits() >> 16) as u16;
         }
     }
 }
 
 /// Appends the centroids whose bits are set in one block of sixteen.
 #[inline(always)]
-fn list(mut bits: u64, block: usize, count: usize, listed: &mut Vec<u32>) {
+fn list(mut bits: u64, block: usize, count: usize, listed: &mut Vec<Ticket>) {
     while bits != 0 {
         let number = block * LANES + bits.trailing_zeros() as usize;
         if number < count {
-            listed.push(number as u32);
+            listed.push(number as u32 + MAX_CENTROIDS);
         }
         bits &= bits - 1;
     }

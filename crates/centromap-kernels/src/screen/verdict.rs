@@ -2,14 +2,14 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::{Code, LANES, Lanes, MAX_CENTROIDS, Panel, Screen};
+use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Panel, Screen, Ticket, number};
 
 /// The scores of the tile in hand.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Scratch {
     /// The centroids that were scored, in the order of `scores`.
-    pub(super) listed: Vec<u32>,
-    pub(super) scores: Vec<Lanes>,
+    pub(super) listed: Vec<Ticket>,
+    pub(super) scores: Lines,
     /// For each listed centroid, the least by which any row's score exceeds its threshold.
     pub(super) gaps: Vec<f32>,
     /// The score above which a centroid cannot be nearest.
@@ -30,10 +30,10 @@ pub struct Verdict {
 impl Scratch {
     /// Working space for screening against `panel`.
     pub fn new(panel: &Panel) -> Self {
-        let count = panel.numbers.len();
+        let count = panel.tickets.len();
         Self {
-            listed: panel.numbers.clone(),
-            scores: vec![[0.0; LANES]; count],
+            listed: panel.tickets.clone(),
+            scores: Lines::new(count),
             gaps: vec![0.0; count],
             threshold: [0.0; LANES],
         }
@@ -44,9 +44,9 @@ impl Scratch {
         let ruled_out = move |scores: &Lanes| scores[lane] > self.threshold[lane];
         self.listed
             .iter()
-            .zip(&self.scores)
+            .zip(self.scores.iter())
             .filter(move |(_, scores)| !ruled_out(scores))
-            .map(|(&number, _)| number)
+            .map(|(&ticket, _)| number(ticket) as u32)
     }
 }
 
@@ -62,7 +62,7 @@ impl Screen {
         self.score_every(tile, panel, scratch);
         let second = with_simd!(simd => {
             let [mut first, mut second] = [f32x16::splat(simd, f32::INFINITY); 2];
-            for scores in &scratch.scores {
+            for scores in scratch.scores.iter() {
                 let scores = f32x16::load_array_ref(simd, scores);
                 (first, second) = (first.min(scores), second.min(first.max(scores)));
             }
@@ -73,8 +73,8 @@ impl Screen {
 
     fn score_every(&self, tile: &[Lanes], panel: &Panel, scratch: &mut Scratch) -> Lanes {
         // A full list is complete already, and its order does not matter.
-        if scratch.listed.len() < panel.numbers.len() {
-            scratch.listed.clone_from(&panel.numbers);
+        if scratch.listed.len() < panel.tickets.len() {
+            scratch.listed.clone_from(&panel.tickets);
         }
         let mut lowest = [f32::INFINITY; LANES];
         self.score(tile, panel, &scratch.listed, &mut scratch.scores, &mut lowest);
@@ -99,13 +99,12 @@ impl Screen {
                 threshold = tighter.simd_lt(threshold).select(tighter, threshold);
             }
             threshold.store_array(&mut scratch.threshold);
-            // Each rival adds its number and 2^24, so one sum tells whether it is alone, and which.
-            // Clamping after each batch keeps that sum from wrapping.
+            // Clamping after each batch keeps the sum of tickets from wrapping.
             let mut tally = u32x16::splat(simd, 0);
             for (listed, scores) in scratch.listed.chunks(120).zip(scratch.scores.chunks(120)) {
-                for (&number, scores) in listed.iter().zip(scores) {
+                for (&ticket, scores) in listed.iter().zip(scores) {
                     let open = f32x16::load_array_ref(simd, scores).simd_le(threshold).to_vector();
-                    tally += open.bitcast::<u32x16<_>>() & (number + MAX_CENTROIDS);
+                    tally += open.bitcast::<u32x16<_>>() & ticket;
                 }
                 tally = tally.min(2 * MAX_CENTROIDS);
             }

@@ -1,12 +1,16 @@
 //! A whole fit: a start, Lloyd's rounds, and restarts.
 
-use super::lloyd::{Lloyd, SMALL_ROWS, Step};
+use super::lloyd::{Lloyd, Outcome, SMALL_ROWS, Step};
 use super::resident::{Resident, Room};
-use super::search::{self, Plan};
+use super::search::{self, Found, Plan};
 use super::space::{Space, admit, flat};
 use super::{Clustering, KMeans, Start};
 use crate::points::largest_magnitude;
-use crate::{Error, Monitor, Points, Result, random};
+use crate::random::{self, Random};
+use crate::{Error, Monitor, Points, Result};
+
+/// Breaths on all rows, where they hold a group that the sample missed.
+const RESCUE_BREATHS: usize = 6;
 
 impl KMeans {
     /// Clusters `points`.
@@ -43,44 +47,79 @@ impl KMeans {
         monitor: &dyn Monitor,
     ) -> Result<Clustering> {
         let random = &mut random::stream(self.seed, restart as u64);
-        let mut room = Room {
-            extents: points.extents(),
-            largest_start: 0.0,
-            centroids: self.k,
-            cache_bytes: self.cache_bytes,
-        };
-        let (mut max_rounds, mut tolerance) = (self.max_rounds, self.tolerance);
-        let start = match (&self.start, Plan::of(self.effort, self.k, space)) {
-            (Start::Given(start), _) => admit(start.view(), self.distance)?,
-            (Start::RandomRows, _) => space.gather(&search::random_rows(space, self.k, random)),
-            (Start::Search, None) => {
-                tolerance = 0.0;
-                space.gather(&search::seeds(space, room, 1, random, monitor)?)
-            }
-            (Start::Search, Some(plan)) => {
-                if space.count() as u64 > SMALL_ROWS && plan.samples(space) {
-                    max_rounds = max_rounds.min(plan.full_rounds);
+        let room = Room::new(points, self.k, self.cache_bytes);
+        let tolerance = if space.count() as u64 > SMALL_ROWS { self.tolerance } else { 0.0 };
+        let (start, tolerance) =
+            match (&self.start, Plan::of(self.effort, self.k, space.count(), space.columns())) {
+                (Start::Given(start), _) => (admit(start.view(), self.distance)?, tolerance),
+                (Start::RandomRows, _) => {
+                    (space.gather(&search::random_rows(space, self.k, random)), tolerance)
                 }
-                plan.search(space, room, random, monitor)?
-            }
-        };
-        if space.count() as u64 <= SMALL_ROWS {
-            tolerance = 0.0;
-        }
-        if max_rounds == 0 {
+                (Start::Search, None) => {
+                    (space.gather(&search::seeds(space, room, 1, random, monitor)?), 0.0)
+                }
+                (Start::Search, Some(plan)) => {
+                    return self.search(space, room, &plan, tolerance, random, monitor);
+                }
+            };
+        let mut step = Resident::new(
+            space,
+            Room { largest_start: largest_magnitude(flat(&start)), ..room },
+            monitor,
+        );
+        let outcome = Lloyd::new(self.distance, self.allow_empty, monitor).run(
+            &mut step,
+            start,
+            self.max_rounds,
+            tolerance,
+        )?;
+        finish(step, outcome)
+    }
+
+    fn search(
+        &self,
+        space: &Space,
+        mut room: Room,
+        plan: &Plan,
+        tolerance: f64,
+        random: &mut Random,
+        monitor: &dyn Monitor,
+    ) -> Result<Clustering> {
+        let Found { mut centroids, widest } = search::start(space, room, plan, random, monitor)?;
+        let rounds =
+            if plan.polishes || space.count() as u64 <= SMALL_ROWS { self.max_rounds } else { 0 };
+        if rounds == 0 && plan.whole.breaths == 0 {
+            // A copy that is read only once saves nothing.
             room.cache_bytes = 0;
         }
-        room.largest_start = largest_magnitude(flat(&start));
-        let mut step = Resident::new(space, room, monitor);
+        let mut step =
+            Resident::new(space, Room { centroids: self.k + plan.whole.depth, ..room }, monitor);
+        let mut whole = plan.whole;
+        if plan.sample.is_some() {
+            step.assign(&centroids)?;
+            if search::missed_a_group(&mut step, self.k, widest)? {
+                whole.breaths = whole.breaths.max(RESCUE_BREATHS);
+            }
+        }
+        if whole.breaths > 0 {
+            centroids = search::breathe(&mut step, centroids, &whole, random, monitor)?;
+        }
         let outcome = Lloyd::new(self.distance, self.allow_empty, monitor)
-            .run(&mut step, start, max_rounds, tolerance)?;
-        let (sse, labels) = (step.sse()?, step.into_labels());
-        Ok(Clustering {
-            centroids: outcome.centroids,
-            labels,
-            sse,
-            rounds: outcome.rounds.max(1),
-            converged: outcome.converged,
-        })
+            .run(&mut step, centroids, rounds, tolerance)?;
+        finish(step, outcome)
     }
+}
+
+fn finish(
+    mut step: Resident,
+    Outcome { centroids, rounds, converged }: Outcome,
+) -> Result<Clustering> {
+    // Labelling all rows counts as a round, even where no centroid moved after it.
+    Ok(Clustering {
+        sse: step.sse()?,
+        labels: step.into_labels(),
+        centroids,
+        rounds: rounds.max(1),
+        converged,
+    })
 }

@@ -7,7 +7,7 @@ use super::lloyd::{FarRow, Step};
 use super::space::{Space, flat};
 use super::update::Centres;
 use crate::points::Extents;
-use crate::{Distance, Monitor, Result};
+use crate::{Distance, Monitor, Points, Result};
 
 /// Rows in memory or in a memory map, with all that carries over from round to round.
 pub(super) struct Resident<'a> {
@@ -33,10 +33,17 @@ pub(super) struct Room {
 }
 
 impl Room {
+    pub fn new(points: &Points, centroids: usize, cache_bytes: usize) -> Self {
+        Self { extents: points.extents(), largest_start: 0.0, centroids, cache_bytes }
+    }
+
     pub fn screen(&self, space: &Space) -> centromap_kernels::screen::Screen {
-        let largest =
-            if space.distance == Distance::Cosine { 1.0 } else { self.extents.values.largest };
-        choose_screen(&space.rows(), space.metric(), largest.max(self.largest_start))
+        let largest = self.extents.values.largest.max(self.largest_start);
+        choose_screen(
+            &space.rows(),
+            space.metric(),
+            if space.distance == Distance::Cosine { 1.0 } else { largest },
+        )
     }
 }
 
@@ -76,6 +83,19 @@ impl<'a> Resident<'a> {
             self.centres.follow(&self.tiles.labels, self.monitor)?;
         }
         Ok(&mut self.centres)
+    }
+
+    /// The SSE, and the part of it from rows that cost more than `limit`.
+    pub fn sse_and_beyond(&mut self, limit: f64) -> Result<(f64, f64)> {
+        let space = self.space;
+        let blocks = self.map_costs(|block, costs| {
+            let beyond = block.clone().zip(costs).filter(|&(_, &cost)| cost > limit);
+            let beyond =
+                beyond.map(|(row, &cost)| space.weight(row) * space.distance.square_of_cost(cost));
+            (space.sse(block, costs), beyond.sum::<f64>())
+        })?;
+        let sse = *self.sse.insert(blocks.iter().map(|block| block.0).sum());
+        Ok((sse, blocks.iter().map(|block| block.1).sum()))
     }
 
     /// See [`Space::map_costs`].
@@ -165,11 +185,6 @@ impl Step for Resident<'_> {
     }
 
     fn sse(&mut self) -> Result<f64> {
-        if let Some(sse) = self.sse {
-            return Ok(sse);
-        }
-        let space = self.space;
-        let blocks = self.map_costs(|block, costs| space.sse(block, costs))?;
-        Ok(*self.sse.insert(blocks.iter().sum()))
+        self.sse.map_or_else(|| Ok(self.sse_and_beyond(f64::INFINITY)?.0), Ok)
     }
 }

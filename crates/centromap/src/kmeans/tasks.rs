@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::{Monitor, Result};
 
 /// About how many processor cycles a task should take, to be worth handing to another thread.
-const CYCLES_PER_TASK: usize = 120_000;
+const CYCLES_PER_TASK: usize = 50_000;
 
 /// How many items of `cycles` each make a task.
 pub(super) fn items_per_task(cycles: usize) -> usize {

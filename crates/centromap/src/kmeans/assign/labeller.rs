@@ -1,6 +1,6 @@
 //! Screening a tile of rows, and deciding exactly where the screen cannot.
 
-use centromap_kernels::screen::{Code, Encoder, LANES, Lanes, Panel, Scratch, Screen, Verdict};
+use centromap_kernels::screen::{Code, Encoder, LANES, Lines, Panel, Scratch, Screen, Verdict};
 use centromap_kernels::{Metric, Rows, exact};
 
 /// Up to this width, integer code saves less arithmetic than its scaling adds.
@@ -26,7 +26,7 @@ pub(in crate::kmeans) fn choose_screen(rows: &Rows, metric: Metric, largest: f64
 
 /// Roughly what screening one tile against `k` centroids costs.
 pub(in crate::kmeans) fn cycles_per_tile(screen: &Screen, k: usize) -> usize {
-    60 + k * (screen.words() + 3)
+    200 + k * (screen.words() + 4)
 }
 
 /// One thread's means of labelling tiles against one set of centroids.
@@ -34,7 +34,7 @@ pub(super) struct Labeller<'a> {
     pub encoder: Encoder<'a>,
     pub scratch: Scratch,
     /// Room for a tile that is not kept.
-    pub tile: Vec<Lanes>,
+    pub tile: Lines,
     pub doubts: Doubts<'a>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Labeller<'a> {
         Self {
             encoder: screen.encoder(),
             scratch: Scratch::new(panel),
-            tile: vec![[0.0; LANES]; screen.words()],
+            tile: Lines::new(screen.words()),
             doubts: Doubts {
                 metric,
                 rows,
@@ -73,7 +73,7 @@ impl<'a> Labeller<'a> {
     pub fn record(&mut self, verdict: &Verdict, numbers: &[u32], place: usize, labels: &mut [u32]) {
         match labels[place..].first_chunk_mut() {
             Some(labels) => *labels = verdict.labels,
-            None => labels[place..].copy_from_slice(&verdict.labels[..numbers.len()]),
+            None => copy_last(&verdict.labels, &mut labels[place..]),
         }
         if verdict.unsure != 0 {
             for (lane, &row) in
@@ -83,6 +83,13 @@ impl<'a> Labeller<'a> {
             }
         }
     }
+}
+
+/// Kept apart, so that whole tiles are copied without a call.
+#[cold]
+#[inline(never)]
+fn copy_last(tile: &[u32; LANES], labels: &mut [u32]) {
+    labels.copy_from_slice(&tile[..labels.len()]);
 }
 
 impl Doubts<'_> {

@@ -1,6 +1,6 @@
 //! Labelling the same rows round after round, from a compact copy of them.
 
-use centromap_kernels::screen::{Bounds, Code, LANES, Lanes, Screen, Slack};
+use centromap_kernels::screen::{Bounds, Code, LANES, Lanes, Lines, Screen, Slack};
 use centromap_kernels::{Metric, Values, exact, sums, zeroed};
 use ndarray::Array2;
 
@@ -26,7 +26,7 @@ pub(in crate::kmeans) enum Strategy {
 impl Strategy {
     pub fn choose(screen: &Screen, rows: usize, k: usize) -> Self {
         // Bounds need enough arithmetic to save, and enough rows a cluster to make tiles alike.
-        let worthwhile = k >= 24 && cycles_per_tile(screen, k) >= 700 && rows >= 4 * k;
+        let worthwhile = k >= 10 && cycles_per_tile(screen, k) >= 1200 && rows >= 4 * k;
         if worthwhile { Self::Bounded } else { Self::Sweep }
     }
 }
@@ -38,8 +38,8 @@ pub(in crate::kmeans) struct Tiles<'a> {
     strategy: Strategy,
     cache_bytes: usize,
     passes: usize,
-    /// The encoded tiles, as far as they fit, with a spare line for alignment.
-    cache: Vec<f32>,
+    /// The encoded tiles, as far as they fit.
+    cache: Lines,
     cache_filled: bool,
     /// The row at each place. Empty until the rows are sorted.
     order: Vec<u32>,
@@ -80,7 +80,7 @@ impl<'a> Tiles<'a> {
             strategy,
             cache_bytes,
             passes: 0,
-            cache: Vec::new(),
+            cache: Lines::new(0),
             cache_filled: false,
             order: Vec::new(),
             placed: Vec::new(),
@@ -117,17 +117,17 @@ impl<'a> Tiles<'a> {
 
     /// Makes an empty cache, and bounds that know nothing.
     fn allocate(&mut self) {
-        (self.cache, self.slacks) = (Vec::new(), Vec::new());
+        (self.cache, self.slacks) = (Lines::new(0), Vec::new());
         let (tiles, words) = (self.space.count().div_ceil(LANES), self.screen.words());
         let cached = tiles.min(self.cache_bytes / (words * size_of::<Lanes>()));
-        (self.cache, self.cache_filled) = (zeroed((cached * words + 1) * LANES - 1), false);
+        (self.cache, self.cache_filled) = (Lines::new(cached * words), false);
         if self.strategy == Strategy::Bounded {
             let input = match self.space.rows().values {
                 Values::F32(values) => size_of_val(values),
                 Values::F64(values) => size_of_val(values),
             };
-            let room = SLACK_BYTES
-                + input.min(self.cache_bytes).saturating_sub(size_of_val(self.cache.as_slice()));
+            let room =
+                SLACK_BYTES + input.min(self.cache_bytes).saturating_sub(size_of_val(&*self.cache));
             let bounded = tiles.min(room / (self.slacks_per_tile * size_of::<Slack>()));
             self.slacks = zeroed(bounded * self.slacks_per_tile);
         }
@@ -185,8 +185,8 @@ impl<'a> Tiles<'a> {
         let encoding = if filled { 0 } else { LANES * rows.columns };
         let size =
             tasks::items_per_task(cycles_per_tile(screen, centroids.nrows()) / pruned + encoding);
-        let aligned = self.cache.as_ptr().align_offset(size_of::<Lanes>()).min(self.cache.len());
-        let mut cache = self.cache[aligned..].as_chunks_mut().0.chunks_mut(size * words);
+
+        let mut cache = self.cache.chunks_mut(size * words);
         let (mut uppers, mut slacks) =
             (self.uppers.chunks_mut(size), self.slacks.chunks_mut(size * slacks_per_tile));
         let mut sorted = if order.is_empty() { Vec::new() } else { self.placed.clone() };

@@ -1,96 +1,61 @@
 //! The search for a good start: greedy seeds, then breathing, on a sample where the rows are many.
 
 mod breathing;
+mod merging;
+mod plan;
 mod sample;
 mod seeding;
+mod splitting;
 
 use ndarray::Array2;
 
+pub(super) use breathing::breathe;
+pub(super) use plan::Plan;
 pub use seeding::plus_plus;
 pub(super) use seeding::{random_rows, seeds};
 
-use super::Effort;
-use super::resident::Room;
+use super::resident::{Resident, Room};
 use super::space::Space;
 use crate::random::Random;
-use crate::{Monitor, Result};
+use crate::{Monitor, Quietly, Result};
 
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+/// Centroids found on a sample.
+pub(super) struct Found {
+    pub centroids: Array2<f64>,
+    /// The highest cost of any row in the sample. Infinite if there was no sample.
+    pub widest: f64,
 }
 
-/// What an effort may spend. All of it is counted in rows and rounds.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    /// The rows to search on.
-    sample_rows: usize,
-    /// Candidates for each seed.
-    trials: usize,
-    /// The most breaths.
-    breaths: usize,
-    /// The breaths in a row that may fail to improve.
-    patience: usize,
-    /// Rounds within the search stop once they gain less than this share.
-    tolerance: f64,
-    /// The most rounds over all rows, after a search on a sample of a large input.
-    pub full_rounds: usize,
+/// Centroids for the work on all rows to start from.
+pub(super) fn start(
+    space: &Space,
+    room: Room,
+    plan: &Plan,
+    random: &mut Random,
+    monitor: &dyn Monitor,
+) -> Result<Found> {
+    let seeds = |space: &Space, room, random: &mut Random| {
+        Ok(space.gather(&seeds(space, room, plan.trials, random, monitor)?))
+    };
+    let mut centroids = sample::within(space, room, plan.seeding_rows, random, monitor, seeds)?;
+    let Some((rows, breathing)) = plan.sample else {
+        return Ok(Found { centroids, widest: f64::INFINITY });
+    };
+    sample::within(space, room, rows, random, monitor, |space, room, random| {
+        let quiet = Quietly(monitor);
+        let mut step = Resident::new(
+            space,
+            Room { centroids: room.centroids + breathing.depth, ..room },
+            &quiet,
+        );
+        centroids = breathe(&mut step, centroids, &breathing, random, monitor)?;
+        let widest = step.map_costs(|_, costs| costs.iter().copied().fold(0.0, f64::max))?;
+        Ok(Found { centroids, widest: widest.into_iter().fold(0.0, f64::max) })
+    })
 }
 
-impl Plan {
-    /// There is none for [`Effort::Plain`].
-    pub fn of(effort: Effort, k: usize, space: &Space) -> Option<Self> {
-        let _ = space;
-        let plan = |rows_each: f64,
-                    least: f64,
-                    trials: f64,
-                    breaths: f64,
-                    patience: f64,
-                    tolerance,
-                    full: f64| Self {
-            sample_rows: (k * knob("EACH", rows_each) as usize).max(knob("LEAST", least) as usize),
-            trials: knob("TRIALS", trials) as usize,
-            breaths: knob("BREATHS", breaths) as usize,
-            patience: knob("PATIENCE", patience) as usize,
-            tolerance: knob("TOL", tolerance),
-            full_rounds: knob("FULL", full) as usize,
-        };
-        match effort {
-            Effort::Fast => Some(plan(16.0, 8192.0, 4.0, 2.0, 1.0, 3e-3, 0.0)),
-            Effort::Balanced => Some(plan(32.0, 16384.0, 4.0, 30.0, 5.0, 1e-3, 1000.0)),
-            Effort::Thorough => Some(plan(256.0, 131072.0, 8.0, 1000.0, 100.0, 1e-4, 1000.0)),
-            Effort::Plain => None,
-        }
-    }
-
-    /// Whether the search sees only a sample of these rows.
-    pub fn samples(&self, space: &Space) -> bool {
-        space.count() > self.sample_rows + self.sample_rows / 4
-    }
-
-    /// Centroids for Lloyd's rounds over all rows to start from.
-    pub fn search(
-        &self,
-        space: &Space,
-        room: Room,
-        random: &mut Random,
-        monitor: &dyn Monitor,
-    ) -> Result<Array2<f64>> {
-        if !self.samples(space) {
-            return self.search_all(space, room, random, monitor);
-        }
-        let sample = sample::draw(space, self.sample_rows, random)?;
-        let room = Room { extents: sample.extents(), ..room };
-        self.search_all(&Space::new(&sample, space.distance, monitor)?, room, random, monitor)
-    }
-
-    fn search_all(
-        &self,
-        space: &Space,
-        room: Room,
-        random: &mut Random,
-        monitor: &dyn Monitor,
-    ) -> Result<Array2<f64>> {
-        let start = space.gather(&seeds(space, room, self.trials, random, monitor)?);
-        breathing::improve(space, room, start, self, random, monitor)
-    }
+/// Whether rows far beyond any in the sample hold enough error to deserve a centroid.
+pub(super) fn missed_a_group(step: &mut Resident, k: usize, widest: f64) -> Result<bool> {
+    let (sse, beyond) = step.sse_and_beyond(4.0 * widest)?;
+    Ok(beyond > splitting::halving_gain(step.space.columns()) * sse / k as f64 / 2.0)
 }

@@ -1,7 +1,7 @@
 //! First centroids: k-means++ (Arthur and Vassilvitskii, 2007), and its greedy form.
 
-use centromap_kernels::screen::{LANES, Lanes, Scratch, Screen, Trial};
-use centromap_kernels::{exact, zeroed};
+use centromap_kernels::exact;
+use centromap_kernels::screen::{LANES, Lanes, Lines, Scratch, Screen, Trial};
 use rand::RngExt;
 
 use crate::kmeans::assign::{consecutive, cycles_per_tile};
@@ -16,12 +16,7 @@ pub fn plus_plus(points: &Points, k: usize, distance: Distance, seed: u64) -> Re
     KMeans::new(k).check(points.rows(), points.columns())?;
     points.extents().check()?;
     let space = Space::new(points, distance, &())?;
-    let room = Room {
-        extents: points.extents(),
-        largest_start: 0.0,
-        centroids: k,
-        cache_bytes: usize::MAX,
-    };
+    let room = Room::new(points, k, usize::MAX);
     let chosen = distinct_seeds(&space, room, 1, &mut random::stream(seed, 0), &())?;
     if chosen.len() < k {
         Err(Error::TooFewDistinctRows { distinct: chosen.len(), k })
@@ -87,8 +82,8 @@ fn distinct_seeds(
         Tile { costs: [f64::INFINITY; LANES], rough: [[f32::INFINITY; LANES], weights], odds: 0.0 }
     };
     let mut tiles: Vec<Tile> = (0..rows.count()).step_by(LANES).map(unseen).collect();
-    let mut cache: Vec<Lanes> =
-        zeroed(tiles.len().min(room.cache_bytes / (words * size_of::<Lanes>())) * words);
+    let mut cache =
+        Lines::new(tiles.len().min(room.cache_bytes / (words * size_of::<Lanes>())) * words);
     let mut nearer: Vec<u16> = vec![0; tiles.len() * trials];
     let size = tasks::items_per_task(cycles_per_tile(&screen, trials));
 
@@ -103,7 +98,7 @@ fn distinct_seeds(
             .chunks(size)
             .zip(nearer.chunks_mut(size * trials))
             .map(|part| (part, kept.next().unwrap_or_default()));
-        let workspace = || (screen.encoder(), Scratch::new(&panel), vec![[0.0; LANES]; words]);
+        let workspace = || (screen.encoder(), Scratch::new(&panel), Lines::new(words));
         let gains = tasks::run(
             parts.enumerate(),
             monitor,
