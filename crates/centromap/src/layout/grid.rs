@@ -87,6 +87,11 @@ impl Grid {
         [index / self.columns, index % self.columns]
     }
 
+    /// The longest distance between two cells.
+    pub(super) fn diagonal(self) -> f64 {
+        gap([0, 0], self.last())
+    }
+
     /// The last row and the last column.
     pub(super) fn last(self) -> Cell {
         [self.rows - 1, self.columns - 1]

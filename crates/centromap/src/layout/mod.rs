@@ -22,6 +22,7 @@ mod scores;
 mod search;
 mod separations;
 mod snap;
+mod spacing;
 
 pub use grid::{Cell, Grid};
 pub use method::Method;

@@ -47,7 +47,9 @@ pub(super) fn leading_pair(
         for (part, &amount) in basis.iter().zip(&eigen.eigenvectors.column(at)) {
             add(&mut vector, part, amount);
         }
-        let largest = vector.iter().fold(0.0, |a: f64, &b| if b.abs() > a.abs() { b } else { a });
+        // The first of equal entries counts as the largest, whatever rounding did to them.
+        let larger = |a: f64, &b: &f64| if b.abs() > a.abs() + 1e-9 { b } else { a };
+        let largest = vector.iter().fold(0.0, larger);
         vector.iter_mut().for_each(|value| *value *= largest.signum());
         Direction { value: eigen.eigenvalues[at], vector }
     }))

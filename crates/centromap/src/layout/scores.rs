@@ -4,6 +4,9 @@ use super::Cell;
 use super::grid::{closest_squared_gap, gap, squared_gap};
 use super::separations::Separations;
 
+/// A relative error below this comes from the arithmetic, and the map is perfect.
+const ROUNDING_NOISE: f64 = 1e-12;
+
 /// The factor that takes T closest to S, unless all centroids coincide.
 pub(super) fn best_scale(truth: &Separations, cells: &[Cell]) -> Option<f64> {
     let (products, squares) = truth.pairs().fold((0.0, 0.0), |(products, squares), (a, b, s)| {
@@ -19,19 +22,25 @@ pub(super) fn stress(truth: &Separations, cells: &[Cell]) -> Option<f64> {
     let (errors, squares) = truth.pairs().fold((0.0, 0.0), |(errors, squares), (a, b, s)| {
         (errors + (s - scale * gap(cells[a], cells[b])).powi(2), squares + s * s)
     });
-    Some(without_rounding_noise((errors / squares).sqrt()))
+    let stress = (errors / squares).sqrt();
+    Some(if stress < ROUNDING_NOISE { 0.0 } else { stress })
 }
 
 /// Σ |S / min S − T / min T|.
 pub(super) fn dbm2(truth: &Separations, cells: &[Cell]) -> Option<f64> {
-    let closest = (closest_squared_gap(cells) as f64).sqrt();
-    let errors = truth.pairs().map(|(a, b, s)| s / truth.least - gap(cells[a], cells[b]) / closest);
-    let total: f64 = errors.map(f64::abs).sum();
-    (cells.len() > 1 && total.is_finite()).then(|| without_rounding_noise(total))
+    let total = capped_dbm2(truth, cells, f64::INFINITY);
+    let noise = ROUNDING_NOISE * cells.len().pow(2) as f64;
+    (cells.len() > 1 && total.is_finite()).then_some(if total < noise { 0.0 } else { total })
 }
 
-fn without_rounding_noise(score: f64) -> f64 {
-    if score < 1e-14 { 0.0 } else { score }
+/// DBM2 with no S / min S above `cap`. Capping at the grid's diagonal changes every map's score by
+/// the same amount, and keeps one very close pair from drowning the differences between maps.
+pub(super) fn capped_dbm2(truth: &Separations, cells: &[Cell], cap: f64) -> f64 {
+    let closest = (closest_squared_gap(cells) as f64).sqrt();
+    let error = |(a, b, s): (usize, usize, f64)| {
+        ((s / truth.least).min(cap) - gap(cells[a], cells[b]) / closest).abs()
+    };
+    truth.pairs().map(error).sum()
 }
 
 /// How many of each cluster's nearest count towards [`neighbours_kept`].

@@ -5,18 +5,22 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use rand::RngExt;
+use rand::Rng;
 use rayon::prelude::*;
 
-use crate::layout::grid::{closest_squared_gap, gap};
+use crate::layout::grid::closest_squared_gap;
 use crate::layout::lanes::{Positions, Square};
-use crate::layout::search::Dbm2Errors;
 use crate::layout::separations::Separations;
+use crate::layout::spacing::Spacing;
 use crate::layout::{Cell, Grid, Request, STAGE};
 use crate::random::{self, Random};
 use crate::{Error, Monitor, Result};
 
 const POPULATION: usize = 20;
+/// The paper's table of angles is lost. Of those tried from 0.01π up, this gives the lowest DBM2.
+const ANGLE: f64 = 0.25 * PI;
+/// How far φ stays from 0 and π/2, so that no cell is ever certain or ruled out.
+const MARGIN: f64 = 0.01 * PI;
 const MOST_QUBITS: usize = 40_000_000;
 /// With fewer centroids, a generation is over before threads could share it.
 const PARALLEL_FROM: usize = 64;
@@ -69,17 +73,16 @@ pub(in crate::layout) fn place(
 struct Gate {
     /// The most turns that a qubit can make either way.
     most_turns: i8,
-    /// β² after each count of turns, from the lowest.
-    chances: Vec<f32>,
+    /// β² after each count of turns, from the lowest, as a share of `u32::MAX`.
+    chances: Vec<u32>,
 }
 
 impl Gate {
     fn new() -> Self {
-        let (angle, margin) = (0.05 * PI, 0.01 * PI);
-        let most_turns = ((FRAC_PI_4 - margin) / angle).ceil() as i8;
+        let most_turns = ((FRAC_PI_4 - MARGIN) / ANGLE).ceil() as i8;
         let chance = |turns: i8| {
-            let phase = (FRAC_PI_4 + f64::from(turns) * angle).clamp(margin, FRAC_PI_2 - margin);
-            phase.sin().powi(2) as f32
+            let phase = (FRAC_PI_4 + f64::from(turns) * ANGLE).clamp(MARGIN, FRAC_PI_2 - MARGIN);
+            (phase.sin().powi(2) * f64::from(u32::MAX)) as u32
         };
         Self { most_turns, chances: (-most_turns..=most_turns).map(chance).collect() }
     }
@@ -110,13 +113,16 @@ impl Individual {
 
     /// The paper's `makeOperator`: each centroid draws free cells until one is accepted, at odds β².
     fn observe(&mut self, gate: &Gate) {
-        let area = self.grid.area();
-        for (centroid, qubits) in self.qubits.chunks_exact(area).enumerate() {
+        let random = &mut self.random;
+        for (centroid, qubits) in self.qubits.chunks_exact(self.grid.area()).enumerate() {
+            let free = &self.indices[centroid..];
             let accepted = loop {
-                let drawn = self.random.random_range(centroid as u32..area as u32) as usize;
-                let turns = qubits[self.indices[drawn] as usize];
-                if self.random.random::<f32>() < gate.chances[(turns + gate.most_turns) as usize] {
-                    break drawn;
+                // One half of the bits draws the cell, and the other half decides.
+                let bits = random.next_u64();
+                let drawn = (((bits >> 32) * free.len() as u64) >> 32) as usize;
+                let turns = qubits[free[drawn] as usize];
+                if (bits as u32) < gate.chances[(turns + gate.most_turns) as usize] {
+                    break centroid + drawn;
                 }
             };
             self.indices.swap(centroid, accepted);
@@ -141,19 +147,18 @@ impl Individual {
 struct Fitness {
     square: Square,
     least: f64,
-    diagonal: f64,
+    grid: Grid,
 }
 
 impl Fitness {
     fn new(truth: &Separations, grid: Grid) -> Self {
         // Where two centroids coincide DBM2 is undefined, and the nearest distinct pair stands in.
         let least = truth.pairs().map(|pair| pair.2).filter(|&s| s > 0.0).fold(1.0, f64::min);
-        Self { square: Square::new(truth), least, diagonal: gap([0, 0], grid.last()) }
+        Self { square: Square::new(truth), least, grid }
     }
 
     fn of(&self, cells: &[Cell]) -> f64 {
-        let closest = closest_squared_gap(cells);
-        let errors = Dbm2Errors::new(closest, self.least, self.diagonal);
-        Positions::of_cells(cells).totals(&self.square, &errors)[0] / (closest as f64).sqrt()
+        let spacing = Spacing::new(closest_squared_gap(cells), self.least, self.grid);
+        Positions::of_cells(cells).totals(&self.square, &spacing)[0] / spacing.width()
     }
 }

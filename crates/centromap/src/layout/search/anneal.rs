@@ -15,7 +15,7 @@ use crate::{Monitor, Result};
 static ALLOWANCES: LazyLock<[f64; 256]> =
     LazyLock::new(|| std::array::from_fn(|at| -((at as f64 + 0.5) / 256.0).ln()));
 
-/// The share of steps within the stride that should succeed. The stride adapts to keep it so.
+/// The share of steps that should succeed. The stride adapts to keep it so.
 const TARGET_SUCCESS: f64 = 0.25;
 
 /// How a run cools.
@@ -27,9 +27,9 @@ pub(super) struct Schedule {
     pub heat: f64,
 }
 
-pub(super) fn anneal<'a>(
+pub(super) fn anneal<'a, O: Objective<'a>>(
     problem: &'a Problem,
-    objective: &mut impl Objective<'a>,
+    objective: &mut O,
     cells: Vec<Cell>,
     schedule: Schedule,
     random: &mut Random,
@@ -41,19 +41,21 @@ pub(super) fn anneal<'a>(
     let allowances = &*ALLOWANCES;
     objective.reset(&board.positions, 0.0);
     let [frozen, melted] = objective.temperatures();
-    let mut stride = (problem.diagonal() / 20.0).max(1.0);
+    let mut stride = (problem.grid.diagonal() / 20.0).max(1.0);
     for stage in 1..=stages {
         monitor.check()?;
+        // The last stage only goes downhill.
         let heat = schedule.heat * (1.0 - stage as f64 / (stages - 1) as f64).max(0.0);
         let temperature = if stage < stages { frozen * (melted / frozen).powf(heat) } else { 0.0 };
         let energy = objective.reset(&board.positions, 1.0 - heat as f32);
+        let price_of_drift = energy + O::middling_score(problem);
         let (mut taken, whole_stride) = (0, stride.round() as usize);
         for _ in 0..steps {
             let mut dice = Dice(random.next_u64());
             let mut allowance = temperature * allowances[dice.roll(allowances.len())];
             let Some(step) = board.propose(&mut dice, whole_stride) else { continue };
-            if !problem.homes.is_empty() {
-                allowance -= energy * board.added_drift(step);
+            if !problem.is_fresh() {
+                allowance -= price_of_drift * board.added_drift(step);
             }
             if objective.try_step(&board.positions, step, allowance) {
                 board.take(step);
@@ -61,7 +63,8 @@ pub(super) fn anneal<'a>(
             }
         }
         let success = f64::from(taken) / steps as f64;
-        stride = (stride * (0.5 + 0.5 * success / TARGET_SUCCESS)).clamp(1.0, problem.diagonal());
+        stride =
+            (stride * (0.5 + 0.5 * success / TARGET_SUCCESS)).clamp(1.0, problem.grid.diagonal());
     }
     Ok(board.cells)
 }
@@ -107,12 +110,13 @@ impl<'a> Board<'a> {
             centre.map(|at| (at + dice.roll(2 * radius + 1)).wrapping_sub(radius))
         };
         let friend = self.cells[nearest[mover][dice.roll(nearest[mover].len())]];
+        // A few leaps and swaps, to anywhere or to a true neighbour; the rest are short steps.
         let to = match dice.roll(32) {
             0 => [dice.roll(grid.rows()), dice.roll(grid.columns())],
             1 => self.cells[dice.roll(self.cells.len())],
             2..4 => friend,
-            kind if kind < 8 => around(friend, stride + 1, dice),
-            kind if kind < 12 => around(from, stride + 1, dice),
+            4..8 => around(friend, stride + 1, dice),
+            8..12 => around(from, stride + 1, dice),
             _ => around(from, stride, dice),
         };
         if to == from || !grid.contains(to) {

@@ -4,136 +4,106 @@
 //! run therefore fixes that *spacing* beforehand, and the search tries many. A penalty, growing as
 //! the map cools, falls on pairs nearer than the spacing, and on a map with no pair that near.
 
-use std::f64::consts::FRAC_PI_2;
-
-use fearless_simd::{f32x8, prelude::*};
 use rand::RngExt;
 
+use super::crystal::Crystal;
 use super::objective::{Objective, Origin};
 use super::plan::Effort;
 use super::problem::Problem;
-use crate::layout::Cell;
-use crate::layout::grid::{closest_squared_gap, gap};
-use crate::layout::lanes::{PairTerms, Positions, Step};
+use crate::layout::grid::closest_squared_gap;
+use crate::layout::lanes::{Positions, Step};
+use crate::layout::spacing::Spacing;
+use crate::layout::{Cell, scores};
 use crate::random::Random;
 
-/// The terms of DBM2 at one spacing, in cells: each pair's error, and whether it is that near.
-pub(in crate::layout) struct Errors {
-    squared_spacing: f32,
-    spacing: f32,
-    /// The cells that a true distance of 1 should span.
-    stretch: f32,
-    /// No pair can span more at any spacing, so what lies beyond only adds a constant.
-    longest: f32,
-    penalty: f32,
-}
-
-impl Errors {
-    pub fn new(squared_spacing: usize, least: f64, diagonal: f64) -> Self {
-        let spacing = (squared_spacing as f64).sqrt();
-        Self {
-            squared_spacing: squared_spacing as f32,
-            spacing: spacing as f32,
-            stretch: (spacing / least).min(1e30) as f32,
-            longest: (spacing * diagonal) as f32,
-            penalty: 0.0,
-        }
-    }
-}
-
-impl PairTerms<2> for Errors {
-    #[inline(always)]
-    fn terms<S: Simd>(&self, truth: f32x8<S>, squared: f32x8<S>) -> [f32x8<S>; 2] {
-        let [zero, one] = [f32x8::splat(truth.simd, 0.0), f32x8::splat(truth.simd, 1.0)];
-        let drawn = squared.sqrt();
-        let error = ((truth * self.stretch).min(self.longest) - drawn).abs();
-        let overlap = (drawn - (self.spacing + 0.5)) * -self.penalty;
-        [
-            error + squared.simd_lt(self.squared_spacing).select(overlap, zero),
-            squared.simd_le(self.squared_spacing).select(one, zero),
-        ]
-    }
-}
+/// The share of runs that start from a crystal.
+const PACKING_RUNS: f64 = 0.7;
+/// Such a run takes the tightest of this many.
+const CRYSTALS_DRAWN: usize = 3;
 
 pub(super) struct Dbm2<'a> {
     problem: &'a Problem<'a>,
-    errors: Errors,
+    spacing: Spacing,
     zoom: f64,
-    total: f64,
+    crystal: Option<Crystal>,
+    /// The energy at the last reset.
+    energy: f64,
     /// How many pairs are within the spacing.
     touching: f32,
 }
 
 impl Dbm2<'_> {
+    /// The penalty, in cells, on a map whose true spacing is wider than the chosen one.
     #[inline]
     fn slack(&self, touching: f32) -> f32 {
-        if touching == 0.0 { self.errors.penalty * 0.5 } else { 0.0 }
+        if touching == 0.0 { self.spacing.penalty / 2.0 } else { 0.0 }
     }
 }
 
 impl<'a> Objective<'a> for Dbm2<'a> {
-    fn effort() -> Effort {
-        Effort { sweeps: 120000.0, run_length: 30.0, step_cost: 1.0 }
-    }
+    const EFFORT: Effort = Effort { sweeps: 90_000.0, run_length: 6.0 };
 
     fn score(problem: &Problem, cells: &[Cell]) -> f64 {
-        let spacing = (closest_squared_gap(cells) as f64).sqrt();
-        let (least, diagonal) = (problem.truth.least, problem.diagonal());
-        let error = |(a, b, s): (usize, usize, f64)| {
-            ((s / least).min(diagonal) - gap(cells[a], cells[b]) / spacing).abs()
-        };
-        problem.truth.pairs().map(error).sum()
+        scores::capped_dbm2(problem.truth, cells, problem.grid.diagonal())
+    }
+
+    fn middling_score(problem: &Problem) -> f64 {
+        let typical = problem.typical_distance() / problem.truth.least;
+        0.2 * problem.pairs() * typical.min(problem.grid.diagonal())
     }
 
     fn new(problem: &'a Problem, origin: Origin, random: &mut Random) -> Self {
-        let root = |squared: usize| (squared as f64).sqrt();
-        let (squared_spacing, old_spacing) = match origin {
-            Origin::Fresh => {
-                let spacing = widest_spacing(problem) * random.random_range(0.25..1.0);
-                (on_lattice(spacing, random), problem.truth.least)
-            }
-            Origin::Turned(cells) => {
-                let old = root(closest_squared_gap(cells));
-                (on_lattice(old * random.random_range(0.8..1.25), random), old)
-            }
-            // New clusters may have been put down nearer than the earlier map's spacing.
-            Origin::Reheated(_) if problem.homes.len() > 1 && random.random() => {
-                let homes: Vec<Cell> = problem.homes.iter().flatten().copied().collect();
-                let widest = root(closest_squared_gap(&homes)).min(widest_spacing(problem));
-                (on_lattice(widest * random.random_range(0.0..1.5f64).min(1.0), random), 1.0)
-            }
-            Origin::Reheated(cells) => (closest_squared_gap(cells), 1.0),
+        let packs = random.random_bool(PACKING_RUNS);
+        let crystal = choose_spacing(problem, origin, random).and_then(|width| {
+            let draws = if packs { CRYSTALS_DRAWN } else { 1 };
+            let crystals = (0..draws).map(|_| Crystal::near(width, random));
+            crystals.min_by(|a, b| a.looseness().total_cmp(&b.looseness()))
+        });
+        let old_squared = match origin {
+            Origin::Fresh => problem.truth.least.powi(2),
+            Origin::Turned(cells) | Origin::Reheated(cells) => closest_squared_gap(cells) as f64,
         };
-        let errors = Errors::new(squared_spacing, problem.truth.least, problem.diagonal());
-        let zoom = root(squared_spacing) / old_spacing;
-        Self { problem, errors, zoom, total: 0.0, touching: 0.0 }
+        let squared = crystal.map_or(old_squared as usize, Crystal::squared_spacing);
+        Self {
+            problem,
+            spacing: Spacing::new(squared, problem.truth.least, problem.grid),
+            zoom: (squared as f64 / old_squared).sqrt(),
+            crystal: crystal.filter(|_| packs),
+            energy: 0.0,
+            touching: 0.0,
+        }
     }
 
     fn zoom(&self) -> Option<f64> {
         Some(self.zoom)
     }
 
+    fn crystal(&self) -> Option<Crystal> {
+        self.crystal
+    }
+
     fn reset(&mut self, positions: &Positions, progress: f32) -> f64 {
-        // No cluster is pulled harder than by all the others at once.
+        // At random the others pull a cluster by about √k, and all together by no more than k.
         let k = self.problem.k() as f32;
-        let (first, last) = (0.3 * k.sqrt(), 2.0 * k);
-        self.errors.penalty = first * (last / first).powf(progress.powf(2.0));
-        let [total, touching] = positions.totals(&self.problem.square, &self.errors);
-        (self.total, self.touching) = (total, touching as f32);
-        total + f64::from(self.slack(self.touching))
+        let (first, last) = (3.0 * k.sqrt(), 6.0 * k);
+        self.spacing.penalty = first * (last / first).powf(progress);
+        let [errors, touching] = positions.totals(&self.problem.square, &self.spacing);
+        self.touching = touching as f32;
+        self.energy = (errors + f64::from(self.slack(self.touching))) / self.spacing.width();
+        self.energy
     }
 
     fn temperatures(&self) -> [f64; 2] {
-        let one_cell = (self.problem.k() as f64).sqrt();
-        let melted = 0.1 * self.total / self.problem.k() as f64;
-        [0.04 * one_cell, melted.max(0.5 * one_cell)]
+        let k = self.problem.k() as f64;
+        let one_cell = k.sqrt() / self.spacing.width();
+        [0.07 * one_cell, (0.5 * one_cell).max(0.1 * self.energy / k)]
     }
 
     #[inline]
     fn try_step(&mut self, positions: &Positions, step: Step, allowance: f64) -> bool {
-        let [error, touching] = positions.change(&self.problem.square, &self.errors, step);
+        let [errors, touching] = positions.change(&self.problem.square, &self.spacing, step);
         let slack = self.slack(self.touching + touching) - self.slack(self.touching);
-        let taken = f64::from(error + slack) < allowance;
+        let taken = f64::from(errors + slack) < allowance * self.spacing.width();
         if taken {
             self.touching += touching;
         }
@@ -141,23 +111,28 @@ impl<'a> Objective<'a> for Dbm2<'a> {
     }
 }
 
-/// The spacing beyond which the typical distance, or the clusters themselves, cannot fit.
-fn widest_spacing(problem: &Problem) -> f64 {
-    let by_distance = problem.diagonal() * problem.truth.least / problem.typical_distance();
-    // k discs of diameter m fit if k m² ≤ (height + m)(width + m), roughly.
-    let [height, width] = problem.grid.last().map(|side| side as f64);
-    let others = (problem.k() - 1) as f64;
-    let half_sum = (height + width) / 2.0;
-    let by_room = (half_sum + (half_sum * half_sum + others * height * width).sqrt()) / others;
-    (by_distance * 0.9).min(1.1 * by_room)
+/// About what spacing a run should try, or `None` for that of its origin.
+fn choose_spacing(problem: &Problem, origin: Origin, random: &mut Random) -> Option<f64> {
+    let spacing_of = |cells: &[Cell]| (closest_squared_gap(cells) as f64).sqrt();
+    match origin {
+        Origin::Fresh => Some(widest_spacing(problem) * random.random_range(0.15..1.0)),
+        Origin::Turned(cells) => Some(spacing_of(cells) * random.random_range(0.8..1.25)),
+        // New clusters may have been put down nearer than the earlier map's spacing.
+        Origin::Reheated(_) if !problem.is_fresh() && random.random() => {
+            let homes: Vec<Cell> = problem.homes.iter().flatten().copied().collect();
+            let widest = if homes.len() > 1 { spacing_of(&homes) } else { widest_spacing(problem) };
+            Some(widest * random.random_range(0.0..1.5f64).min(1.0))
+        }
+        Origin::Reheated(_) => None,
+    }
 }
 
-/// A squared distance that two cells can have, near the square of `spacing`.
-fn on_lattice(spacing: f64, random: &mut Random) -> usize {
-    let (down, across) = random.random_range(0.0..FRAC_PI_2).sin_cos();
-    [down, across]
-        .map(|part| ((part * spacing).round() as usize).pow(2))
-        .iter()
-        .sum::<usize>()
-        .max(1)
+/// The spacing beyond which the typical distance, or the clusters themselves, cannot fit.
+fn widest_spacing(problem: &Problem) -> f64 {
+    let by_distance = problem.grid.diagonal() * problem.truth.least / problem.typical_distance();
+    // k squares of side m fit if k m² ≤ (height + m)(width + m). Hexagons fit a little better.
+    let [height, width] = problem.grid.last().map(|side| side as f64);
+    let (others, half_sum) = ((problem.k() - 1) as f64, (height + width) / 2.0);
+    let by_room = (half_sum + (half_sum * half_sum + others * height * width).sqrt()) / others;
+    (0.75 * by_distance).min(1.1 * by_room)
 }

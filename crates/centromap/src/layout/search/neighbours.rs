@@ -4,6 +4,8 @@
 //! reach or among their true nearest. While the map is hot, a lost neighbour costs less the nearer
 //! it lies, which gives the search a slope to follow.
 
+use rand::RngExt;
+
 use super::objective::{Objective, Origin};
 use super::plan::Effort;
 use super::problem::Problem;
@@ -13,9 +15,15 @@ use crate::layout::lanes::{Block, Point, Positions, Step, blocks, point};
 use crate::layout::{Cell, scores};
 use crate::random::Random;
 
+/// A step that would have to win more neighbours than this to pay for its stress is dropped.
+const MOST_LIKELY_GAIN: f64 = 1.5;
+
 pub(super) struct Neighbours<'a> {
     problem: &'a Problem<'a>,
     stress: Stress<'a>,
+    stress_weight: f64,
+    /// The energy of one lost neighbour.
+    one_neighbour: f64,
     /// How many nearest count for each cluster.
     count: usize,
     /// For each cluster, those that have it among their true nearest.
@@ -34,11 +42,18 @@ pub(super) struct Neighbours<'a> {
     is_touched: Vec<bool>,
 }
 
-/// What a unit of squared stress costs, against losing every neighbour.
+/// Stress, from its square, counted ever more steeply: a map that is already strained has less to spare.
+#[inline]
+fn strain(squared_stress: f64) -> f64 {
+    squared_stress.max(0.0).sqrt() * (1.0 + 5.0 * squared_stress)
+}
+
+/// What a unit of strain costs, against losing every neighbour.
 ///
-/// Among a handful of clusters each neighbour is plain to see, so stress only breaks ties.
-fn stress_weight(k: usize) -> f64 {
-    (2.0 * (k as f64 - 9.0) / 11.0).clamp(1e-3, 2.0)
+/// Among a handful of clusters each neighbour is plain to see, so on a fresh map stress only breaks
+/// ties. Its weight rises from 9 clusters to 20.
+fn stress_weight(problem: &Problem) -> f64 {
+    if problem.is_fresh() { ((problem.k() as f64 - 9.0) / 11.0).clamp(1e-3, 1.0) } else { 1.0 }
 }
 
 #[inline]
@@ -47,9 +62,9 @@ fn squared_gap(a: Point, b: Point) -> f32 {
 }
 
 impl Neighbours<'_> {
-    /// The energy counts neighbours, so this much of it is a score of 1.
-    fn links(&self) -> f64 {
-        (self.count * self.problem.k()) as f64
+    #[inline]
+    fn price(&self, stress: &Stress) -> f64 {
+        self.stress_weight * strain(stress.energy)
     }
 
     #[inline]
@@ -116,13 +131,15 @@ impl Neighbours<'_> {
 }
 
 impl<'a> Objective<'a> for Neighbours<'a> {
-    fn effort() -> Effort {
-        Effort { sweeps: 30000.0, run_length: 100.0, step_cost: 3.0 }
-    }
+    const EFFORT: Effort = Effort { sweeps: 20_000.0, run_length: 30.0 };
 
     fn score(problem: &Problem, cells: &[Cell]) -> f64 {
         let lost = 1.0 - scores::neighbours_kept(&problem.nearest, cells);
-        lost + stress_weight(problem.k()) * Stress::score(problem, cells)
+        lost + stress_weight(problem) * strain(Stress::score(problem, cells))
+    }
+
+    fn middling_score(_: &Problem) -> f64 {
+        0.5
     }
 
     fn new(problem: &'a Problem, origin: Origin, random: &mut Random) -> Self {
@@ -131,8 +148,12 @@ impl<'a> Objective<'a> for Neighbours<'a> {
         for (cluster, nearest) in problem.nearest.iter().enumerate() {
             nearest[..count].iter().for_each(|&other| admirers[other].push(cluster));
         }
+        // A weight that only breaks ties is too faint to steer a run, so some runs take more.
+        let steering = random.random::<f64>().powi(2);
         Self {
             problem,
+            stress_weight: stress_weight(problem).max(steering),
+            one_neighbour: 1.0 / (count * k) as f64,
             stress: Stress::new(problem, origin, random),
             count,
             admirers,
@@ -149,24 +170,28 @@ impl<'a> Objective<'a> for Neighbours<'a> {
 
     fn reset(&mut self, positions: &Positions, progress: f32) -> f64 {
         self.positions.clone_from(positions);
-        self.leniency = 0.8 * (1.0 - progress.powf(2.0));
+        self.leniency = 0.8 * (1.0 - progress * progress);
         for cluster in 0..self.problem.k() {
             self.reaches[cluster] = self.find_reach(cluster);
             self.losses[cluster] = self.loss(cluster);
         }
         self.edges = blocks(self.reaches.iter().map(|reach| reach.edge));
-        let stress = self.stress.reset(positions, progress) * stress_weight(self.problem.k());
-        self.losses.iter().copied().map(f64::from).sum::<f64>() + stress * self.links()
+        self.stress.reset(positions, progress);
+        self.losses.iter().copied().map(f64::from).sum::<f64>() * self.one_neighbour
+            + self.price(&self.stress)
     }
 
     fn temperatures(&self) -> [f64; 2] {
-        [0.05, 0.6]
+        [0.04 * self.one_neighbour, 0.8 * self.one_neighbour]
     }
 
     fn try_step(&mut self, positions: &Positions, step: Step, allowance: f64) -> bool {
         let stress = self.stress.after(positions, step);
-        let weight = stress_weight(self.problem.k()) * self.links();
-        let allowance = allowance - weight * (stress.energy - self.stress.energy);
+        let allowance =
+            (allowance - (self.price(&stress) - self.price(&self.stress))) / self.one_neighbour;
+        if allowance < -MOST_LIKELY_GAIN {
+            return false;
+        }
         let taken = f64::from(self.trial(step)) < allowance;
         for (cluster, reach, loss) in self.touched.drain(..) {
             self.is_touched[cluster] = false;

@@ -1,5 +1,6 @@
 //! What the search needs to know about the score that it lowers.
 
+use super::crystal::Crystal;
 use super::plan::Effort;
 use super::problem::Problem;
 use crate::layout::Cell;
@@ -17,10 +18,9 @@ pub(super) enum Origin<'a> {
     Reheated(&'a [Cell]),
 }
 
-/// A score, and an energy that stands in for it during one run of annealing.
+/// A score, and an energy in the same units that stands in for it during one run of annealing.
 pub(super) trait Objective<'a>: Sized {
-    /// How much searching it deserves.
-    fn effort() -> Effort;
+    const EFFORT: Effort;
 
     /// Whether a good map gains from being relaxed to least stress before it is turned.
     const RELAXES: bool = false;
@@ -28,10 +28,19 @@ pub(super) trait Objective<'a>: Sized {
     /// The true score, in double precision. Lower is better, and 0 is perfect.
     fn score(problem: &Problem, cells: &[Cell]) -> f64;
 
+    /// The score of a middling map. Leaving an earlier cell is priced as if the map were this much
+    /// worse, or a nearly perfect one would leap about for gains that no one can see.
+    fn middling_score(problem: &Problem) -> f64;
+
     fn new(problem: &'a Problem, origin: Origin, random: &mut Random) -> Self;
 
     /// The factor by which to enlarge the origin, if the objective needs a certain scale.
     fn zoom(&self) -> Option<f64> {
+        None
+    }
+
+    /// The lattice to lay the origin on, if not that of all cells.
+    fn crystal(&self) -> Option<Crystal> {
         None
     }
 

@@ -4,18 +4,17 @@ use std::f64::consts::TAU;
 
 use rand::RngExt;
 
+use crate::layout::Grid;
 use crate::layout::lanes::Point;
-use crate::layout::snap::spread;
-use crate::layout::{Cell, Grid};
 use crate::random::Random;
 
-/// Turns the sketch at random, enlarges it by `zoom` or else to about fill the grid, and snaps it.
+/// Turns the sketch at random, enlarges it by `zoom` or else to about fill the grid, and centres it.
 pub(super) fn pose(
     sketch: &[Point],
     grid: Grid,
     zoom: Option<f64>,
     random: &mut Random,
-) -> Vec<Cell> {
+) -> Vec<[f64; 2]> {
     let mut points: Vec<[f64; 2]> = sketch.iter().map(|point| point.map(f64::from)).collect();
     let (sine, cosine) = random.random_range(0.0..TAU).sin_cos();
     multiply(&mut points, [cosine, sine]);
@@ -33,7 +32,10 @@ pub(super) fn pose(
         // A crowded or narrow grid is better filled both ways, at the price of some squeezing.
         None if random.random_ratio(1, 4) => tight * (loose / tight).powf(random.random()),
         // The fewer the clusters, the likelier that a smaller map happens to fit the lattice.
-        None => tight * random.random_range((1.0 - 2.5 / sketch.len() as f64).max(0.3)..1.15),
+        None => {
+            let least = (1.0 - 2.5 / sketch.len() as f64).max(0.3);
+            tight * random.random_range(least..1.15)
+        }
     };
     multiply(&mut points, [scale, 0.0]);
     let anchor = align(&mut points, random);
@@ -47,7 +49,7 @@ pub(super) fn pose(
         let shift = (anchor + centring).round() - anchor;
         points.iter_mut().for_each(|point| point[axis] = point[axis] * squeeze + shift);
     }
-    spread(&points, grid)
+    points
 }
 
 /// Turns and scales the points a little, so that a random one and the farthest from it lie a whole

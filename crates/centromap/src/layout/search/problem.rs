@@ -55,9 +55,10 @@ impl<'a> Problem<'a> {
         (self.sum_of_squares / self.pairs()).sqrt()
     }
 
-    /// The longest distance on the grid.
-    pub fn diagonal(&self) -> f64 {
-        gap([0, 0], self.grid.last())
+    /// Whether there is no earlier layout.
+    #[inline]
+    pub fn is_fresh(&self) -> bool {
+        self.homes.is_empty()
     }
 
     #[inline]

@@ -56,5 +56,5 @@ fn cells_per_distance(problem: &Problem) -> f64 {
             (drawn, truth) = (drawn + gap(a, b), truth + distance);
         }
     }
-    if truth > 1e-6 { drawn / truth } else { problem.diagonal() / 2.0 }
+    if truth > 1e-6 { drawn / truth } else { problem.grid.diagonal() / 2.0 }
 }

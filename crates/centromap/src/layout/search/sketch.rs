@@ -16,7 +16,8 @@ const EIGENVECTOR_STEPS: usize = 20;
 /// Moving further than majorisation asks, though under twice as far, still lowers stress, and sooner.
 const OVERSHOOT: f32 = 1.7;
 
-/// Classical scaling (Torgerson): the first principal axis runs across, the second up.
+/// Classical scaling (Torgerson): the first principal axis runs across and the second down,
+/// with their most extreme clusters to the left and at the top.
 pub(super) fn classical(problem: &Problem, monitor: &dyn Monitor) -> Result<Vec<Point>> {
     let k = problem.k();
     let centred = |mut vector: Vec<f64>| {
@@ -33,8 +34,8 @@ pub(super) fn classical(problem: &Problem, monitor: &dyn Monitor) -> Result<Vec<
         });
         Ok(centred(image.collect()))
     })?;
-    let (up, across) = (second.value.sqrt(), first.value.sqrt());
-    let point = |(a, b): (&f64, &f64)| [(-up * b) as f32, (across * a) as f32];
+    let (down, across) = (second.value.sqrt(), first.value.sqrt());
+    let point = |(a, b): (&f64, &f64)| [(-down * b) as f32, (-across * a) as f32];
     Ok(first.vector.iter().zip(&second.vector).map(point).collect())
 }
 

@@ -41,14 +41,15 @@ impl Stress<'_> {
 }
 
 impl<'a> Objective<'a> for Stress<'a> {
-    fn effort() -> Effort {
-        Effort { sweeps: 16000.0, run_length: 8.0, step_cost: 1.0 }
-    }
-
+    const EFFORT: Effort = Effort { sweeps: 10_000.0, run_length: 5.0 };
     const RELAXES: bool = true;
 
     fn score(problem: &Problem, cells: &[Cell]) -> f64 {
         scores::stress(problem.truth, cells).unwrap_or_default().powi(2)
+    }
+
+    fn middling_score(_: &Problem) -> f64 {
+        0.05
     }
 
     fn new(problem: &'a Problem, _: Origin, _: &mut Random) -> Self {
@@ -65,8 +66,7 @@ impl<'a> Objective<'a> for Stress<'a> {
         // A cluster that strays by d cells adds about k d² / 2 to the squared error.
         let k = self.problem.k() as f64;
         let one_cell = k / self.squares;
-        let frozen = 0.01 * one_cell;
-        [frozen, (0.3 * one_cell).max(0.1 * self.energy / k)]
+        [0.01 * one_cell, (0.6 * one_cell).max(0.25 * self.energy / k)]
     }
 
     #[inline]

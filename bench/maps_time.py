@@ -1,0 +1,59 @@
+"""Time the map searches on two threads and the default grid, against their targets.
+
+python bench/maps_time.py
+"""
+
+from __future__ import annotations
+
+import statistics
+import sys
+import time
+
+import numpy as np
+
+import centromap
+
+FEATURES = 64
+THREADS = 2
+# Method, k, and the most seconds that it may take.
+TARGETS = [
+    *[("distances", k, 0.02) for k in (3, 10, 26)],
+    ("distances", 200, 0.3),
+    ("distances", 4096, 10.0),
+    *[(method, k, 0.25) for method in ("dbm2", "neighbours") for k in (3, 10, 26)],
+    *[(method, 200, 2.0) for method in ("dbm2", "neighbours")],
+]
+
+
+def centroids(k: int) -> np.ndarray:
+    """Points in a few loose groups, whose spread falls from feature to feature as real data's does."""
+    random = np.random.default_rng(k)
+    groups = random.normal(size=(max(2, round(k**0.5)), FEATURES))
+    points = groups[random.integers(len(groups), size=k)] + random.normal(size=(k, FEATURES)) / 2
+    return points / np.sqrt(np.arange(1, FEATURES + 1))
+
+
+def timings(method: str, k: int, runs: int) -> tuple[float, float]:
+    """The median seconds on the clock and on the CPU, over as many seeds."""
+    points, wall, cpu = centroids(k), [], []
+    for seed in range(runs):
+        began, used = time.perf_counter(), time.process_time()
+        centromap.place(points, method=method, seed=seed, threads=THREADS)
+        wall.append(time.perf_counter() - began)
+        cpu.append(time.process_time() - used)
+    return statistics.median(wall), statistics.median(cpu)
+
+
+def main() -> bool:
+    """Print a line for each target, and return whether any was missed."""
+    missed = 0
+    for method, k, most in TARGETS:
+        wall, cpu = timings(method, k, runs=1 if k > 1000 else 5)
+        print(f"{method:10} k={k:<5} {wall:7.3f} s (<= {most}), {cpu:7.3f} s of CPU")
+        missed += wall > most
+    print(f"{missed} targets missed")
+    return missed > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
