@@ -24,7 +24,7 @@ impl Colour {
     pub fn ink(self) -> Self {
         let [red, green, blue] = self.linear();
         let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-        Self(if luminance > 0.21 { 0x14181f } else { 0xffffff })
+        Self(if luminance > 0.235 { 0x14181f } else { 0xffffff })
     }
 
     /// A cluster's number on this colour, as HTML.
@@ -64,7 +64,7 @@ pub fn numbered(cluster: usize) -> Colour {
 }
 
 /// Each cluster's colour. No eye tells many more than twelve apart, so beyond that the colour follows
-/// the place on the map, and like clusters get like colours.
+/// the place on the map, and similar clusters get similar colours.
 pub fn of_clusters(cells: &[Cell]) -> Vec<Colour> {
     if cells.len() <= PALETTE.len() {
         return (0..cells.len()).map(numbered).collect();

@@ -102,6 +102,18 @@ impl Segment {
         format!("M{} {}L{} {}", self.from.x, self.from.y, self.to.x, self.to.y)
     }
 
+    /// Whether each segment has the other's ends on its two sides.
+    pub fn meets(&self, other: &Self) -> bool {
+        let parts = |line: &Self, ends: &Self| {
+            let side = |end: Point| {
+                (line.to.x - line.from.x) * (end.y - line.from.y)
+                    - (line.to.y - line.from.y) * (end.x - line.from.x)
+            };
+            side(ends.from) * side(ends.to) < 0.0
+        };
+        parts(self, other) && parts(other, self)
+    }
+
     /// Clips the segment to the rectangle's two bands, and sees whether any of it is left.
     pub fn crosses(&self, rect: &Rect) -> bool {
         let bands = [

@@ -36,16 +36,18 @@ fn marks_sit_in_square_cells_with_areas_true_to_size() {
     let document = Document::parse(&svg).unwrap();
     let of_class =
         |class| document.descendants().filter(move |node| node.attribute("class") == Some(class));
-    let plot = of_class("plot").next().unwrap();
-    let side = figure(plot, "width") / 20.0;
-    assert_eq!(figure(plot, "height") / 20.0, side);
+    let origin = of_class("cells").next().unwrap().attribute("d").unwrap();
+    let origin: Vec<f64> =
+        origin[1..].split([' ', 'v']).take(2).map(|at| at.parse().unwrap()).collect();
 
     let area_of_a_row: Vec<f64> = (of_class("mark").zip(&analysis.clusters))
         .map(|(mark, cluster)| {
-            let circle = mark.children().find(|node| node.has_tag_name("circle")).unwrap();
-            let cell = [("cy", "y"), ("cx", "x")].map(|(centre, edge)| {
-                ((figure(circle, centre) - figure(plot, edge)) / side) as usize
-            });
+            let [square, circle] = ["rect", "circle"]
+                .map(|tag| mark.children().find(|node| node.has_tag_name(tag)).unwrap());
+            let side = figure(square, "width");
+            assert_eq!(figure(square, "height"), side);
+            let cell = [("cy", origin[1]), ("cx", origin[0])]
+                .map(|(centre, edge)| ((figure(circle, centre) - edge) / side) as usize);
             assert_eq!(cell, cluster.cell);
             figure(circle, "r").powi(2) / cluster.size as f64
         })

@@ -12,10 +12,11 @@ use crate::visual::shapes::Point;
 use crate::visual::{font, words};
 
 const MARGIN: f64 = 28.0;
-const HEAD: f64 = 84.0;
+const HEAD: f64 = 88.0;
 const KEY_COLUMNS: usize = 2;
-/// The key lists the largest clusters whose names found no room on the map.
-const MOST_IN_KEY: usize = 40;
+/// The key lists the clusters whose names found no room on the map: this many of the largest, or
+/// all if they are at most twice as many.
+const MOST_IN_KEY: usize = 24;
 const LINE: f64 = 19.0;
 
 /// What is said under a map, in the report and in the figure alike.
@@ -47,7 +48,7 @@ fn describe(map: &Placement) -> String {
     let mut sentences = Vec::new();
     if let (Some(stress), Some(kept)) = (map.stress, map.neighbours_kept) {
         sentences.push(format!(
-            "Like clusters lie close together. Distances on the map are off by {} (stress), and {} of \
+            "Similar clusters lie close together. Distances on the map are off by {} (stress), and {} of \
              nearest neighbours are kept.",
             percent(stress),
             percent(kept)
@@ -84,7 +85,7 @@ pub fn figure(analysis: &Analysis, source: &Source) -> String {
     let drawing = Drawing::new(&Plan::of(&analysis.map), &Subject::all_of(analysis), Format::Full);
     let mut caption = Caption::new(analysis, &drawing);
     let room = drawing.width;
-    let mut y = HEAD + drawing.height + 22.0;
+    let mut y = HEAD + drawing.height + 24.0;
 
     let mut x = MARGIN;
     let mut legend = Vec::new();
@@ -95,7 +96,7 @@ pub fn figure(analysis: &Analysis, source: &Source) -> String {
     y += 12.0;
 
     let unnamed = unnamed(&drawing);
-    let listed = unnamed.len().min(MOST_IN_KEY);
+    let listed = if unnamed.len() <= 2 * MOST_IN_KEY { unnamed.len() } else { MOST_IN_KEY };
     if listed < unnamed.len() {
         caption.text = format!("The key names the {listed} largest clusters. {}", caption.text);
     }

@@ -14,7 +14,7 @@ const DIRECTIONS: usize = 24;
 const GAPS: [f64; 6] = [6.0, 20.0, 38.0, 62.0, 92.0, 130.0];
 const LINE_HEIGHT: f64 = 1.22;
 /// The most ems that a line of a name may take.
-const MEASURE: f64 = 13.5;
+const MEASURE: f64 = 16.5;
 
 /// A name in its place.
 pub struct Label {
@@ -42,9 +42,11 @@ struct Spot {
 
 impl Spot {
     fn clashes(&self, other: &Self) -> bool {
+        let Rect { left, top, width, height } = self.frame;
         let padded =
-            Rect { left: self.frame.left - 8.0, width: self.frame.width + 16.0, ..self.frame };
-        padded.grown(3.0).overlaps(&other.frame)
+            Rect { left: left - 12.0, top: top - 7.0, width: width + 24.0, height: height + 14.0 };
+        padded.overlaps(&other.frame)
+            || self.leader.zip(other.leader).is_some_and(|(own, other)| own.meets(&other))
             || self.leader.is_some_and(|leader| leader.crosses(&other.frame))
             || other.leader.is_some_and(|leader| leader.crosses(&self.frame))
     }
@@ -137,11 +139,14 @@ impl Scene<'_> {
             if mark.id != owner.id {
                 // Without a leader, a name belongs to whichever mark is nearest.
                 cost += (22.0 - clearance).max(0.0) * if spot.leader.is_some() { 0.7 } else { 3.0 };
-                let body = Rect::around(mark.centre, 2.0 * mark.reach(), 2.0 * mark.reach());
-                cost += 90.0 * f64::from(spot.leader.is_some_and(|leader| leader.crosses(&body)));
+
+                cost += 90.0
+                    * f64::from(spot.leader.is_some_and(|leader| leader.crosses(&mark.body())));
             }
         }
-        let crossed = self.links.iter().filter(|link| link.line.crosses(&spot.frame.grown(2.0)));
+        let frame = spot.frame.grown(2.0);
+        let crossed =
+            self.links.iter().filter(|link| link.pieces().any(|piece| piece.crosses(&frame)));
         Some(cost + 70.0 * crossed.count() as f64)
     }
 

@@ -75,6 +75,11 @@ impl Mark {
         self.radius + number
     }
 
+    /// The square round the mark and its number.
+    pub fn body(&self) -> Rect {
+        Rect::around(self.centre, 2.0 * self.reach(), 2.0 * self.reach())
+    }
+
     /// The name, fit for an attribute.
     pub fn title(&self) -> String {
         font::shorten(&self.name, 1.0, 80.0)
@@ -98,8 +103,8 @@ pub fn lay_out(
     let radii: Vec<f64> = subjects.iter().map(|subject| (subject.size / largest).sqrt()).collect();
     let scale = limit.map_or(0.47 * cell, |limit| widest_scale(&centres, &radii, cell, limit));
     let least_font = match limit {
-        Some(_) => (0.36 * cell).clamp(9.0, 12.0),
-        None => (cell * 0.78 / (subjects.len() - 1).to_string().len().max(3) as f64).min(11.0),
+        Some(_) => (0.33 * cell).clamp(9.0, 11.0),
+        None => (cell * 0.7 / (subjects.len() - 1).to_string().len().max(3) as f64).min(11.0),
     };
     let mark = |(id, subject): (usize, &Subject)| {
         let (centre, radius) = (centres[id], tidy(scale * radii[id]));

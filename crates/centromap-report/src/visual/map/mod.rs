@@ -2,6 +2,7 @@
 
 mod figure;
 mod labels;
+mod links;
 mod marks;
 
 use std::collections::BTreeMap;
@@ -11,11 +12,12 @@ use centromap::layout::{Axes, Cell, Grid, Placement};
 
 pub use figure::{Caption, figure};
 use labels::{Label, Scene};
+use links::Link;
 use marks::Mark;
 pub use marks::Subject;
 
 use super::font;
-use super::shapes::{Point, Rect, Segment, tidy};
+use super::shapes::{Point, Rect, tidy};
 
 /// Up to this many clusters, names stand on the map and marks may outgrow their cells.
 pub const MOST_NAMED: usize = 40;
@@ -58,13 +60,6 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A line from a cluster to its true nearest neighbour.
-pub struct Link {
-    clusters: [usize; 2],
-    line: Segment,
-    misleads: bool,
-}
-
 /// The caption of a direction that means something.
 struct AxisTitle {
     text: String,
@@ -78,6 +73,8 @@ struct AxisTitle {
 pub struct Drawing {
     pub width: f64,
     pub height: f64,
+    /// The ground, which reaches beyond the grid to give names room.
+    panel: Rect,
     plot: Rect,
     cell: f64,
     marks: Vec<Mark>,
@@ -96,14 +93,14 @@ impl Drawing {
         let k = subjects.len();
         let named = format == Format::Full && k <= MOST_NAMED;
         let (width, largest_radius) = match format {
-            Format::Full => (880.0, 44.0),
+            Format::Full => (880.0, 50.0),
             Format::Compact => (400.0, 22.0),
             Format::Tile => (320.0, 17.0),
         };
         let [side_margin, top_margin] = match (named, k <= MOST_NAMED) {
-            (true, _) => [124.0, 50.0],
+            (true, _) => [108.0, 40.0],
             (false, true) => [largest_radius * 0.7; 2],
-            (false, false) => [2.0; 2],
+            (false, false) => [6.0; 2],
         };
         let axis_room = if map.axes.is_some() || format == Format::Tile { 24.0 } else { 0.0 };
         let [rows, columns] = [map.grid.rows(), map.grid.columns()].map(|count| count as f64);
@@ -114,10 +111,7 @@ impl Drawing {
 
         let limit = (k <= MOST_NAMED).then_some(largest_radius.min(top_margin + cell / 2.0 - 3.0));
         let marks = marks::lay_out(map.cells, subjects, plot, cell, limit);
-        let link = |(&clusters, &misleads): (&[usize; 2], &bool)| {
-            let [from, to] = clusters.map(|cluster| marks[cluster].centre);
-            Link { clusters, line: Segment { from, to }, misleads }
-        };
+        let link = |(&pair, &misleads)| Link::new(pair, misleads, &marks, k > MOST_NAMED);
         let links: Vec<Link> = map.neighbours.iter().map(link).collect();
         let font_size = if k <= MOST_NOTED {
             14.5
@@ -126,12 +120,23 @@ impl Drawing {
         } else {
             11.0
         };
-        let bounds =
-            Rect::new(axis_room + 2.0, 2.0, width - axis_room - 4.0, height - axis_room - 4.0);
-        let scene = Scene { marks: &marks, links: &links, bounds, font_size };
+        let panel = Rect::new(axis_room, 0.0, width - axis_room, height - axis_room);
+        let scene = Scene { marks: &marks, links: &links, bounds: panel.grown(-7.0), font_size };
         let labels = if named { scene.labels(k <= MOST_NOTED) } else { Vec::new() };
         let axes = axis_titles(map, plot, [width, height]);
-        Self { width, height, plot, cell, marks, links, labels, font_size, axes, zoomable: false }
+        Self {
+            width,
+            height,
+            panel,
+            plot,
+            cell,
+            marks,
+            links,
+            labels,
+            font_size,
+            axes,
+            zoomable: false,
+        }
     }
 
     /// For a page, where the reader can zoom in on numbers that are too small to print.
@@ -147,24 +152,27 @@ impl Drawing {
         self.links.iter().any(|link| link.misleads)
     }
 
-    /// Cell borders as path data. Cells too fine to see get none.
+    /// Cell borders as path data. Cells too fine to see get only their outline.
     fn grid_lines(&self) -> String {
-        if self.cell < 3.0 {
-            return String::new();
-        }
         let Rect { left, top, width, height } = self.plot;
-        let inner = |start: f64, length: f64| {
-            (1..(length / self.cell).round() as usize)
+        if self.cell < 3.0 {
+            return format!("M{left} {top}h{width}v{height}H{left}z");
+        }
+        let borders = |start: f64, length: f64| {
+            (0..=(length / self.cell).round() as usize)
                 .map(move |at| tidy(start + at as f64 * self.cell))
         };
-        let upright = inner(left, width).map(|x| format!("M{x} {top}v{height}"));
-        upright.chain(inner(top, height).map(|y| format!("M{left} {y}h{width}"))).collect()
+        let upright = borders(left, width).map(|x| format!("M{x} {top}v{height}"));
+        upright.chain(borders(top, height).map(|y| format!("M{left} {y}h{width}"))).collect()
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.marks.len() > MOST_NAMED
     }
 
     /// Strokes get finer as the map gets fuller.
     fn stroke(&self, widest: f64) -> f64 {
-        let thinning =
-            if self.marks.len() <= MOST_NAMED { 1.0 } else { (self.cell / 48.0).min(1.0) };
+        let thinning = if self.is_crowded() { (self.cell / 52.0).min(1.0) } else { 1.0 };
         tidy(widest * thinning)
     }
 }

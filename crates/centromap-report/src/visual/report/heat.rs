@@ -6,6 +6,8 @@ use super::measures::Measure;
 
 /// Up to this many clusters, each cell holds its value. Beyond it, a row is one strip of colour.
 const MOST_WRITTEN: usize = 14;
+/// Up to this many, their names stand over the columns.
+const MOST_NAMED: usize = 6;
 const MOST_ROWS: usize = 400;
 const MOST_CELLS: usize = 160_000;
 /// How many clusters are numbered over the strips.
@@ -28,6 +30,10 @@ impl<'a> Heat<'a> {
 
     pub fn is_written(&self) -> bool {
         self.order.len() <= MOST_WRITTEN
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.order.len() <= MOST_NAMED
     }
 
     pub fn is_numbered(&self) -> bool {
@@ -53,7 +59,7 @@ impl<'a> Heat<'a> {
     }
 }
 
-/// The clusters along a Hilbert curve through the map, so that like ones stand side by side.
+/// The clusters along a Hilbert curve through the map, so that similar ones stand side by side.
 fn along_the_map(analysis: &Analysis) -> Vec<usize> {
     let side = analysis.map.grid.rows().max(analysis.map.grid.columns()).next_power_of_two();
     let position = |&cluster: &usize| {

@@ -11,7 +11,7 @@ use askama::Template;
 use askama::filters::Safe;
 use centromap::analysis::Analysis;
 use centromap::explain::Cluster;
-use centromap::explain::words::{count, counted, listed, percent};
+use centromap::explain::words::{count, counted, percent};
 use centromap::prepare::Role;
 
 use super::map::{Caption, Drawing, Format, MOST_NAMED, Plan, Subject};
@@ -22,9 +22,9 @@ use heat::Heat;
 use measures::Measure;
 
 /// The most clusters in the table of rules. Every cluster has a card.
-const MOST_TABLED: usize = 24;
-/// The most column names that are spelled out for one decision.
-const MOST_LISTED: usize = 60;
+const MOST_TABLED: usize = 20;
+/// How many columns are listed for a decision before the rest are folded away.
+const MOST_LISTED: usize = 12;
 
 #[derive(Template)]
 #[template(path = "report/body.html", whitespace = "minimize")]
@@ -84,8 +84,11 @@ impl Report<'_> {
 
     fn decisions(&self) -> Vec<Decision<'_>> {
         let mut decisions = indexmap::IndexMap::new();
-        for column in &self.analysis.columns {
-            let weight = self.analysis.weights.as_ref().and_then(|all| all.get(&column.name));
+        let weight_of = |name: &String| self.analysis.weights.as_ref()?.get(name).copied();
+        let mut columns: Vec<_> =
+            self.analysis.columns.iter().map(|column| (column, weight_of(&column.name))).collect();
+        columns.sort_by(|a, b| b.1.unwrap_or(0.0).total_cmp(&a.1.unwrap_or(0.0)));
+        for (column, weight) in columns {
             let weight = weight.map(|weight| format!("weight {weight:.2}"));
             let missing = (column.missing > 0 && column.role == Role::Feature)
                 .then(|| format!("{} missing", count(column.missing)));
