@@ -3,8 +3,20 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import path from "node:path";
-import { test } from "node:test";
-import { centromap, example, mark, noise, results, save, serve, visit } from "./harness.js";
+import { after, test } from "node:test";
+import {
+  centromap,
+  cleanUp,
+  example,
+  mark,
+  noise,
+  results,
+  save,
+  serve,
+  visit,
+} from "./harness.js";
+
+after(cleanUp);
 
 const CUSTOMERS = example("customers.csv");
 const WORKED = example("worked-example.csv");

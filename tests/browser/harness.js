@@ -7,7 +7,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { after } from "node:test";
+
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -17,11 +17,11 @@ const scratch = mkdtempSync(path.join(tmpdir(), "centromap-"));
 const servers = [];
 let browser;
 
-after(async () => {
+export async function cleanUp() {
   for (const server of servers) server.kill();
   await browser?.close();
   rmSync(scratch, { recursive: true });
-});
+}
 
 export const example = (name) => path.join(root, "examples", name);
 
@@ -71,11 +71,16 @@ function findChromium() {
   return found;
 }
 
-/** Opens `url`. The test fails if the page logs an error or asks for anything not under `url`. */
-export async function visit(test, url, settings = {}) {
+export async function newPage(settings = {}) {
   browser ??= await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
   const page = await browser.newPage({ viewport: { width: 1400, height: 1000 }, ...settings });
   page.setDefaultTimeout(120_000);
+  return page;
+}
+
+/** Opens `url`. The test fails if the page logs an error or asks for anything not under `url`. */
+export async function visit(test, url, settings = {}) {
+  const page = await newPage(settings);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

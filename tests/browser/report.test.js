@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
-import { example, mark, noise, results, save, visit } from "./harness.js";
+import { after, test } from "node:test";
+import { cleanUp, example, mark, noise, results, save, visit } from "./harness.js";
+
+after(cleanUp);
 
 const CUSTOMERS = example("customers.csv");
 const six = results("fit", CUSTOMERS, "-k", "6");

@@ -127,9 +127,24 @@ function update() {
     const answer = await request(`${url}/fit`, asked, job);
     if (answer.clustering !== fitted?.clustering) selected = [];
     fitted = answer;
-    columns.show(answer.columns);
+    showDecisions(answer);
     showReport(url, answer);
   });
+}
+
+/**
+ * Shows, in each field that was left open, what it came to.
+ * @param {Fitted} answer
+ */
+function showDecisions({ k, grid, settings, columns: decisions }) {
+  columns.show(decisions);
+  for (const [name, value] of Object.entries({ ...settings, k, grid })) {
+    const field = optionsForm.elements.namedItem(name);
+    if (field instanceof HTMLInputElement)
+      field.placeholder = field.value ? "auto" : `auto: ${value}`;
+    if (field instanceof HTMLSelectElement)
+      field[0].textContent = field.value ? "auto" : `auto: ${value}`;
+  }
 }
 
 /**
@@ -140,10 +155,18 @@ function update() {
  */
 async function showComparison(url, asked, job) {
   /** @type {Fitted} */
-  const { k, columns: decisions } = await request(`${url}/fit`, asked, job);
-  columns.show(decisions);
+  const answer = await request(`${url}/fit`, asked, job);
+  showDecisions(answer);
+  const { k, settings, columns: decisions } = answer;
   const use = decisions.filter(({ role }) => role === "feature").map(({ name }) => name);
-  const options = { effort: "balanced", ...asked.options, k, use, ignore: [], method: undefined };
+  const options = {
+    ...asked.options,
+    effort: settings.effort,
+    k,
+    use,
+    ignore: [],
+    method: undefined,
+  };
   show(url, await request(`${url}/compare`, { ...asked, options }, job));
   for (const figure of findAll(main, "[data-method]", HTMLElement)) {
     const button = make("button", { type: "button", class: "adopt" }, "Use this map");

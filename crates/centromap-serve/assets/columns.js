@@ -51,7 +51,7 @@ export function makeColumnPicker(form, onReset) {
     list(names) {
       if (JSON.stringify(names) === JSON.stringify(boxes().map((box) => box.value))) return;
       choose({ use: [], ignore: [] });
-      classMenu.replaceChildren(new Option("automatic", ""));
+      classMenu.replaceChildren(new Option("auto", ""));
       list.replaceChildren();
       for (const name of names) {
         const box = make("input", { type: "checkbox", value: name });

@@ -20,6 +20,9 @@ interface Finished {
 
 interface Fitted extends Finished {
   k: number;
+  grid: string;
+  /** What the options came to, by name. */
+  settings: Record<string, string>;
   /** Equal for two fits that gave each row the same cluster. */
   clustering: string;
   columns: Decision[];

@@ -171,6 +171,8 @@ pub async fn fit(
             "html": visual::report_body(analysis, &source),
             "files": FIT_FILES.iter().chain([&RESULT_FILE]).collect::<Vec<_>>(),
             "k": analysis.k,
+        "grid": analysis.map.grid.to_string(),
+        "settings": analysis.settings,
             "clustering": fingerprint(&outcome).to_string(),
             "columns": analysis.columns,
         });

@@ -158,7 +158,7 @@ export function pairCard(data, pair) {
   const rank =
     nearer.length === 0
       ? `No cluster is nearer to ${a}.`
-      : `${nearer.length} of the ${distances.length - 2} others ${nearer.length === 1 ? "is" : "are"} nearer to ${a}.`;
+      : `Cluster ${a} has ${nearer.length} nearer ${nearer.length === 1 ? "neighbour" : "neighbours"}.`;
   return [
     cardHeader(data, pair, undefined),
     make("h3", {}, "What separates them"),

@@ -75,8 +75,10 @@ export function makeTooltip(root) {
       const { width, height } = note.getBoundingClientRect();
       const left = Math.min(beside.left + (beside.width - width) / 2, innerWidth - width - 20);
       const fitsAbove = beside.top > height + 12;
-      note.style.left = `${Math.max(left, 4)}px`;
-      note.style.top = `${fitsAbove ? beside.top - height - 8 : beside.bottom + 8}px`;
+      const top = fitsAbove ? beside.top - height - 8 : beside.bottom + 8;
+      const origin = root.getBoundingClientRect();
+      note.style.left = `${Math.max(left, 4) - origin.left}px`;
+      note.style.top = `${top - origin.top}px`;
     },
     hide() {
       note.hidden = true;

@@ -86,8 +86,8 @@ export function makePainter(explorer) {
       if (shading && cluster !== shading.origin) {
         const value = shading.values[cluster];
         const along = value === null ? 0 : high > low ? (value - low) / (high - low) : 0.5;
-        const depth = Math.round(100 * (fromCluster ? (1 - along) ** 1.5 : along));
-        const shade = `color-mix(in oklab, var(--ramp-high) ${depth}%, var(--ramp-low))`;
+        const depth = 100 * (fromCluster ? (1 - along) ** 1.5 : along);
+        const shade = `color-mix(in oklab, var(--ramp-high) ${depth.toFixed(2)}%, var(--ramp-low))`;
         fill = value === null ? "var(--paper)" : shade;
         ink = depth > 52 ? "var(--paper)" : "var(--ink)";
       }
