@@ -7,6 +7,7 @@
 //! - [`screen`] rules out most centroids in low precision, with a proof.
 //! - [`exact`] decides between the rest in f64.
 //! - [`sums`] adds up clusters without rounding.
+//! - [`sift`] narrows down their medians.
 
 /// Runs an expression with `$simd` bound to the instruction set in use.
 macro_rules! with_simd {
@@ -31,6 +32,7 @@ mod magnitudes;
 mod memory;
 mod rows;
 pub mod screen;
+pub mod sift;
 pub mod sums;
 
 pub use magnitudes::Magnitudes;

@@ -83,6 +83,11 @@ impl<'a> Rows<'a> {
 pub(crate) trait Stored: Copy + Default + Into<f64> {
     fn widen<S: Simd>(simd: S, four: &[Self; 4]) -> f64x4<S>;
 
+    #[inline(always)]
+    fn wide(self) -> f64 {
+        self.into()
+    }
+
     /// Four values from `start` on. Past the end of `values` they are 0.
     #[inline(always)]
     fn four_from<S: Simd>(simd: S, values: &[Self], start: usize) -> f64x4<S> {

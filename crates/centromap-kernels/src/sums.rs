@@ -27,20 +27,24 @@ pub struct Move {
 
 /// Makes `old` labels equal `new` ones, listing the moves. The first label is that of row `first`.
 pub fn catch_up(old: &mut [u32], new: &[u32], first: usize, moves: &mut Vec<Move>) {
+    let (old_blocks, new_blocks) = (old.as_chunks::<64>().0, new.as_chunks::<64>().0);
+    let mut note =
+        |at: usize| moves.push(Move { row: (first + at) as u32, from: old[at], to: new[at] });
     with_simd!(simd => {
-        for (block, (old, new)) in old.chunks_mut(16).zip(new.chunks(16)).enumerate() {
-            let mut differing = match (old.first_chunk(), new.first_chunk()) {
-                (Some(old), Some(new)) => u32x16::load_array_ref(simd, old).simd_ne(*new).to_bitmask(),
-                _ => old.iter().zip(new).rev().fold(0, |bits, (old, new)| bits << 1 | u64::from(old != new)),
-            };
+        for (block, (old, new)) in old_blocks.iter().zip(new_blocks).enumerate() {
+            let mut differing = 0;
+            for quarter in [0, 16, 32, 48] {
+                let (old, new) = (&old[quarter..quarter + 16], &new[quarter..quarter + 16]);
+                differing |= u32x16::from_slice(simd, old).simd_ne(u32x16::from_slice(simd, new)).to_bitmask() << quarter;
+            }
             while differing != 0 {
-                let at = differing.trailing_zeros() as usize;
-                moves.push(Move { row: (first + block * 16 + at) as u32, from: old[at], to: new[at] });
-                old[at] = new[at];
+                note(block * 64 + differing.trailing_zeros() as usize);
                 differing &= differing - 1;
             }
         }
     });
+    (old_blocks.len() * 64..old.len()).filter(|&at| old[at] != new[at]).for_each(note);
+    old.copy_from_slice(new);
 }
 
 /// One limb of four neighbouring columns. A cluster has `rounders.len()` of them for every four

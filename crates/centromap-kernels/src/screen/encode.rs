@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x4, f32x16, f64x4, prelude::*, u32x16};
 
-use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket, with_code};
+use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket};
 use crate::rows::Stored;
 use crate::{Metric, Rows};
 
@@ -56,23 +56,34 @@ impl Screen {
 }
 
 impl Encoder<'_> {
-    /// Fills `tile` with one to sixteen rows, by their numbers. Spare lanes repeat the last row.
-    pub fn encode(&mut self, rows: &Rows, numbers: &[u32], tile: &mut [Lanes]) {
+    /// Fills `tiles` with rows, by their numbers. Spare lanes repeat the last row.
+    pub fn encode(&mut self, rows: &Rows, numbers: &[u32], tiles: &mut [Lanes]) {
         let (screen, columns) = (self.screen, &mut *self.columns);
-        with_values!(rows, simd, values => transpose(simd, screen, rows, values, numbers, columns));
-        // The spare columns hold the start of the next row.
-        columns[screen.columns..].fill([0.0; LANES]);
-        with_simd!(simd => with_code!(screen.code, code => {
-            let size = size(simd, code.metric(), columns);
-            if code == Code::Integer {
-                quantise(size, columns, tile);
-            } else {
-                size.store_array(&mut tile[0]);
-                for (word, column) in tile[1..].iter_mut().zip(columns.iter()) {
-                    *word = *column;
+        let scattered = numbers
+            .last()
+            .is_some_and(|&last| last.wrapping_sub(numbers[0]) as usize + 1 != numbers.len());
+        with_values!(rows, simd, values => {
+            for (at, (lanes, tile)) in numbers.chunks(LANES).zip(tiles.chunks_exact_mut(screen.words())).enumerate() {
+                if scattered {
+                    numbers.iter().skip((at + 1) * LANES).take(LANES).for_each(|&row| rows.prefetch(row as usize));
+                }
+                transpose(simd, screen, rows, values, lanes, columns);
+                // The spare columns hold the start of the next row.
+                for spare in columns.iter_mut().skip(screen.columns).take(3) {
+                    *spare = [0.0; LANES];
+                }
+                let size = match screen.code.metric() {
+                    Metric::Squared => size(simd, Metric::Squared, columns),
+                    _ => size(simd, Metric::Manhattan, columns),
+                };
+                if screen.code == Code::Integer {
+                    quantise(size, columns, tile);
+                } else {
+                    size.store_array(&mut tile[0]);
+                    tile[1..].copy_from_slice(&columns[..screen.columns]);
                 }
             }
-        }));
+        });
     }
 }
 

@@ -45,7 +45,7 @@ const UNDERFLOW: f32 = 4.0 / (1u64 << 40) as f32;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Margin {
     /// ρ.
-    pub relative: f32,
+    relative: f32,
     /// B for a row of length 1.
     per_length: f32,
 }
@@ -92,6 +92,12 @@ pub(super) struct RowMargins<S: Simd> {
 }
 
 impl<S: Simd> RowMargins<S> {
+    /// ρ.
+    #[inline(always)]
+    pub fn relative(&self) -> f32 {
+        self.margin.relative
+    }
+
     /// The most that the true distance can be, given a stored score.
     #[inline(always)]
     pub fn upper(&self, score: f32x16<S>) -> f32x16<S> {

@@ -5,18 +5,18 @@
 //! which rules out every centroid that scores clearly above the lowest. Mostly one is left.
 
 mod encode;
+mod label;
 mod lines;
 mod margin;
 mod score;
 mod seeding;
 mod slack;
-mod verdict;
 
 pub use encode::{Encoder, Panel};
+pub use label::{Goal, Scratch};
 pub use lines::Lines;
-pub use seeding::Trial;
+pub use seeding::{Seeded, Trial};
 pub use slack::{Bounds, Slack};
-pub use verdict::{Scratch, Verdict};
 
 use crate::Metric;
 

@@ -2,48 +2,29 @@
 
 use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
 
-use super::{Code, Lanes, Panel, Screen, Ticket, number, with_code};
+use super::{Code, Lanes, Panel, Ticket, number};
 use crate::Metric;
 
-impl Screen {
-    /// Writes the tile's scores against the listed centroids, and lowers `lowest` to the least.
-    pub(super) fn score(
-        &self,
-        tile: &[Lanes],
-        panel: &Panel,
-        listed: &[Ticket],
-        scores: &mut [Lanes],
-        lowest: &mut Lanes,
-    ) {
-        const NARROW: Code = Code::Float(Metric::Squared);
-        let job = (panel.words.as_slice(), listed, scores, lowest);
-        with_simd!(simd => match (self.code, self.columns) {
-            // On so few columns, the loop over them would cost as much as the arithmetic.
-            (NARROW, 1) => score_all(simd, NARROW, &tile[..2], job),
-            (NARROW, 2) => score_all(simd, NARROW, &tile[..3], job),
-            (NARROW, 3) => score_all(simd, NARROW, &tile[..4], job),
-            (NARROW, 4) => score_all(simd, NARROW, &tile[..5], job),
-            _ => with_code!(self.code, code => score_all(simd, code, tile, job)),
-        });
-    }
-}
-
-type Job<'a> = (&'a [f32], &'a [Ticket], &'a mut [Lanes], &'a mut Lanes);
-
+/// Writes the tile's scores against the listed centroids, and lowers `least` to the lowest.
 #[inline(always)]
-fn score_all<S: Simd>(simd: S, code: Code, tile: &[Lanes], (panel, listed, scores, lowest): Job) {
-    let mut least = f32x16::load_array_ref(simd, lowest);
-    let mut rest = (listed, &mut scores[..listed.len()]);
+pub(super) fn score<S: Simd>(
+    code: Code,
+    tile: &[Lanes],
+    panel: &Panel,
+    listed: &[Ticket],
+    scores: &mut [Lanes],
+    least: &mut f32x16<S>,
+) {
+    let (panel, mut rest) = (panel.words.as_slice(), (listed, &mut scores[..listed.len()]));
     // Eight registers of totals hide the latency of the arithmetic.
     if S::f32s::LEN == 16 {
-        rest = score_by::<S, 8>(code, tile, panel, rest, &mut least);
+        rest = score_by::<S, 8>(code, tile, panel, rest, least);
     }
     if S::f32s::LEN >= 8 {
-        rest = score_by::<S, 4>(code, tile, panel, rest, &mut least);
+        rest = score_by::<S, 4>(code, tile, panel, rest, least);
+        rest = score_by::<S, 2>(code, tile, panel, rest, least);
     }
-    rest = score_by::<S, 2>(code, tile, panel, rest, &mut least);
-    score_by::<S, 1>(code, tile, panel, rest, &mut least);
-    least.store_array(lowest);
+    score_by::<S, 1>(code, tile, panel, rest, least);
 }
 
 /// Scores `N` centroids at a time, and returns the few that are left.

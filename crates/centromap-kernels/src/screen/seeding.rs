@@ -2,7 +2,9 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{LANES, Lanes, Panel, Scratch, Screen};
+use super::score::score;
+use super::{Code, Lanes, Panel, Scratch, Screen, with_code};
+use crate::Metric;
 
 /// What one candidate seed would gain, lane by lane.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,31 +17,43 @@ impl Trial {
     }
 }
 
+/// How the rows of one tile stand to the seeds chosen so far.
+#[derive(Clone, Copy, Debug)]
+pub struct Seeded {
+    /// The distance to the nearest seed, as [`Screen::at_least`] gives it.
+    pub distances: Lanes,
+    /// The rows' weights, at most 1.
+    pub weights: Lanes,
+}
+
 impl Screen {
-    /// Adds a tile's rows to the trial of each seed in `panel`. `rows` holds their distances to the
-    /// seeds so far, and their weights. Sets `nearer` to the rows that each seed may come nearer to.
+    /// Adds the rows of `tiles` to the trial of each seed in `panel`. `nearer` gets, for each tile
+    /// and seed, a bit for each row that the seed may come nearer to.
     pub fn try_seeds(
         &self,
-        tile: &[Lanes],
+        tiles: &[Lanes],
         panel: &Panel,
-        rows: &[Lanes; 2],
+        seeded: &[Seeded],
         trials: &mut [Trial],
         nearer: &mut [u16],
         scratch: &mut Scratch,
     ) {
-        self.score(tile, panel, &panel.tickets, &mut scratch.scores, &mut [0.0; LANES]);
-        with_simd!(simd => {
-            let margins = self.margin.of(simd, self.code, tile);
-            let distance = f32x16::load_array_ref(simd, &rows[0]);
-            let weight = f32x16::load_array_ref(simd, &rows[1]);
-            let threshold = margins.threshold(distance);
-            for ((scores, trial), nearer) in scratch.scores.iter().zip(trials).zip(nearer) {
-                let scores = f32x16::load_array_ref(simd, scores);
-                *nearer = scores.simd_le(threshold).to_bitmask() as u16;
-                let square = if margins.squared { (scores + margins.offset).max(0.0) } else { scores * scores };
-                let gain = (distance * distance - square).max(0.0) * weight;
-                (f32x16::load_array_ref(simd, &trial.0) + gain).store_array(&mut trial.0);
+        let (tiles, nearer) =
+            (tiles.chunks_exact(self.words()), nearer.chunks_exact_mut(trials.len()));
+        with_simd!(simd => with_code!(self.code, code => {
+            for ((tile, seeded), nearer) in tiles.zip(seeded).zip(nearer) {
+                score(code, tile, panel, &panel.tickets, &mut scratch.scores, &mut f32x16::splat(simd, 0.0));
+                let margins = self.margin.of(simd, code, tile);
+                let distance = f32x16::load_array_ref(simd, &seeded.distances);
+                let threshold = margins.threshold(distance);
+                for ((scores, trial), nearer) in scratch.scores.iter().zip(&mut *trials).zip(nearer) {
+                    let scores = f32x16::load_array_ref(simd, scores);
+                    *nearer = scores.simd_le(threshold).to_bitmask() as u16;
+                    let square = if margins.squared { (scores + margins.offset).max(0.0) } else { scores * scores };
+                    let gain = (distance * distance - square).max(0.0) * f32x16::load_array_ref(simd, &seeded.weights);
+                    (f32x16::load_array_ref(simd, &trial.0) + gain).store_array(&mut trial.0);
+                }
             }
-        });
+        }));
     }
 }

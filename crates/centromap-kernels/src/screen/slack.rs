@@ -6,9 +6,10 @@
 //! centroid's drift (the triangle inequality) and by the most that any row's U grew. Tiles of
 //! similar rows leave few centroids in play, and a slack costs one bit a row.
 
-use fearless_simd::{f32x16, prelude::*, u16x16, u32x16};
+use fearless_simd::{f32x16, mask32x16, prelude::*, u16x16, u32x16};
 
-use super::{LANES, Lanes, MAX_CENTROIDS, Panel, Scratch, Screen, Ticket, Verdict, number};
+use super::margin::RowMargins;
+use super::{LANES, Lanes, MAX_CENTROIDS, Ticket, number};
 
 /// The slacks of sixteen centroids: the high half of an f32 each, rounded towards 0.
 pub type Slack = [u16; LANES];
@@ -16,108 +17,122 @@ pub type Slack = [u16; LANES];
 /// Takes more from a slack than f32 rounding can have added to it.
 const SHRINK: f32 = 1.0 - 1e-6;
 
-/// What one tile carries from round to round. All zeros means that nothing is known.
+/// What tiles carry from round to round. All zeros means that nothing is known.
 pub struct Bounds<'a> {
-    /// U for each row.
-    pub upper: &'a mut Lanes,
-    /// The slack of each centroid.
+    /// How far each centroid has moved since, as [`at_least`](super::Screen::at_least) gives it.
+    pub drifts: &'a [Lanes],
+    /// U for each row of each tile.
+    pub uppers: &'a mut [Lanes],
+    /// For each tile, as many slacks as there are drifts.
     pub slacks: &'a mut [Slack],
 }
 
-impl Screen {
-    /// Screens a tile against the centroids that its bounds leave in play, and renews the bounds.
-    /// `drifts` says how far each centroid has moved since, as [`Screen::at_least`] gives it.
-    pub fn nearest_within(
-        &self,
-        tile: &[Lanes],
-        panel: &Panel,
-        drifts: &[Lanes],
-        bounds: Bounds,
-        scratch: &mut Scratch,
-    ) -> Verdict {
-        let count = panel.tickets.len();
-        let slacks = &mut bounds.slacks[..count.div_ceil(LANES)];
-        let mut lowest = [f32::INFINITY; LANES];
+/// The bounds of one tile.
+pub(super) struct TileBounds<'a> {
+    drifts: &'a [Lanes],
+    upper: &'a mut Lanes,
+    slacks: &'a mut [Slack],
+}
 
-        // The centroids without slack include each row's last nearest. They give the new U, which
-        // has mostly grown by far less than that centroid has moved.
-        scratch.listed.clear();
-        with_simd!(simd => {
-            for (block, slacks) in slacks.iter().enumerate() {
-                let spent = u16x16::load_array_ref(simd, slacks).simd_eq(0);
-                list(spent.to_bitmask(), block, count, &mut scratch.listed);
-            }
-        });
-        self.score(tile, panel, &scratch.listed, &mut scratch.scores, &mut lowest);
-
-        let scored = scratch.listed.len();
-        with_simd!(simd => {
-            let upper = self.margin.of(simd, self.code, tile).upper(f32x16::load_array_ref(simd, &lowest));
-            let growth = upper * (2.0 - SHRINK) - f32x16::load_array_ref(simd, bounds.upper);
-            // Nothing was scored if the rows' nearest centroids have been removed.
-            let growth = if scored == 0 { f32::INFINITY } else { growth.reduce_max() };
-            for (block, (slacks, drifts)) in slacks.iter_mut().zip(drifts).enumerate() {
-                let old = widen(u16x16::load_array_ref(simd, slacks));
-                let new = old * SHRINK - f32x16::load_array_ref(simd, drifts) - growth;
-                let had = old.simd_gt(0.0);
-                let has = had & new.simd_ge(f32::MIN_POSITIVE);
-                narrow(has.select(new, f32x16::splat(simd, 0.0))).store_array(slacks);
-                list((had & !has).to_bitmask(), block, count, &mut scratch.listed);
-            }
-        });
-        if scratch.listed.len() > scored {
-            self.score(
-                tile,
-                panel,
-                &scratch.listed[scored..],
-                &mut scratch.scores[scored..],
-                &mut lowest,
-            );
-        }
-
-        let verdict = self.judge(tile, panel, &lowest, scratch);
-        *bounds.upper = verdict.upper;
-        self.renew(tile, &verdict.upper, slacks.as_flattened_mut(), scratch);
-        verdict
-    }
-
-    /// Gives the scored centroids fresh slacks.
-    ///
-    /// A score that exceeds its row's threshold by g proves a distance of U + (1 − ρ)(√(V² + g) − V),
-    /// or U + (1 − ρ)g where costs are not squared. That rises with g and falls with V, so the
-    /// tile's least g and greatest V serve all its rows.
-    fn renew(&self, tile: &[Lanes], upper: &Lanes, slacks: &mut [u16], scratch: &mut Scratch) {
-        let gaps = &mut scratch.gaps[..scratch.listed.len()];
-        with_simd!(simd => {
-            let margins = self.margin.of(simd, self.code, tile);
-            let upper = f32x16::load_array_ref(simd, upper);
-            let (reach, threshold) = (margins.reach(upper).reduce_max(), margins.threshold(upper));
-            for (gap, scores) in gaps.iter_mut().zip(scratch.scores.iter()) {
-                *gap = (f32x16::load_array_ref(simd, scores) - threshold).reduce_min();
-            }
-            let keep = 1.0 - 2.0 * self.margin.relative;
-            for gap in gaps.iter_mut() {
-                let positive = if *gap > 0.0 { *gap } else { 0.0 };
-                let per_gap = if margins.squared { (reach * reach + positive).sqrt() + reach } else { 1.0 };
-                *gap = positive * keep / per_gap;
-            }
-        });
-        for (&ticket, slack) in scratch.listed.iter().zip(gaps) {
-            slacks[number(ticket)] = (slack.to_bits() >> 16) as u16;
-        }
+impl Bounds<'_> {
+    #[inline(always)]
+    pub(super) fn of_tile(&mut self, tile: usize, k: usize) -> TileBounds<'_> {
+        let slacks = &mut self.slacks[tile * self.drifts.len()..][..k.div_ceil(LANES)];
+        TileBounds { drifts: self.drifts, upper: &mut self.uppers[tile], slacks }
     }
 }
 
-/// Appends the centroids whose bits are set in one block of sixteen.
+/// Lists the centroids without slack, and returns their count. They include each row's last
+/// nearest, whose distance has mostly grown by far less than that centroid has moved.
 #[inline(always)]
-fn list(mut bits: u64, block: usize, count: usize, listed: &mut Vec<Ticket>) {
-    while bits != 0 {
-        let number = block * LANES + bits.trailing_zeros() as usize;
-        if number < count {
-            listed.push(number as u32 + MAX_CENTROIDS);
-        }
-        bits &= bits - 1;
+pub(super) fn list_spent<S: Simd>(
+    simd: S,
+    bounds: &TileBounds,
+    k: usize,
+    listed: &mut [Ticket],
+) -> usize {
+    let mut count = 0;
+    for (block, slacks) in bounds.slacks.iter().enumerate() {
+        count =
+            list(widen(u16x16::load_array_ref(simd, slacks)).simd_eq(0.0), block, k, listed, count);
     }
+    count
+}
+
+/// Shrinks the slacks, given the rows' new U. Adds the centroids whose slack runs out to the
+/// `count` listed, and returns the new count.
+#[inline(always)]
+pub(super) fn age<S: Simd>(
+    bounds: &mut TileBounds,
+    upper: f32x16<S>,
+    k: usize,
+    listed: &mut [Ticket],
+    mut count: usize,
+) -> usize {
+    let simd = upper.token();
+    let growth = (upper * (2.0 - SHRINK) - f32x16::load_array_ref(simd, bounds.upper)).reduce_max();
+    for (block, (slacks, drifts)) in bounds.slacks.iter_mut().zip(bounds.drifts).enumerate() {
+        let old = widen(u16x16::load_array_ref(simd, slacks));
+        let new = old * SHRINK - f32x16::load_array_ref(simd, drifts) - growth;
+        let had = old.simd_gt(0.0);
+        let has = had & new.simd_ge(f32::MIN_POSITIVE);
+        narrow(has.select(new, f32x16::splat(simd, 0.0))).store_array(slacks);
+        count = list(had & !has, block, k, listed, count);
+    }
+    count
+}
+
+/// Stores the rows' U, and gives the scored centroids fresh slacks.
+///
+/// A score that exceeds its row's threshold by g proves a distance of U + (1 − ρ)(√(V² + g) − V),
+/// or U + (1 − ρ)g where costs are not squared. That rises with g and falls with V, so the tile's
+/// least g and greatest V serve all its rows.
+#[inline(always)]
+pub(super) fn renew<S: Simd>(
+    bounds: TileBounds,
+    margins: &RowMargins<S>,
+    lowest: f32x16<S>,
+    listed: &[Ticket],
+    scores: &[Lanes],
+    gaps: &mut [f32],
+) {
+    let (simd, gaps) = (lowest.token(), &mut gaps[..listed.len()]);
+    let upper = margins.upper(lowest);
+    upper.store_array(bounds.upper);
+    let (reach, threshold) = (margins.reach(upper).reduce_max(), margins.threshold(upper));
+    for (gap, scores) in gaps.iter_mut().zip(scores) {
+        *gap = (f32x16::load_array_ref(simd, scores) - threshold).reduce_min();
+    }
+    let keep = 1.0 - 2.0 * margins.relative();
+    for gap in gaps.iter_mut() {
+        let positive = if *gap > 0.0 { *gap } else { 0.0 };
+        let per_gap = if margins.squared { (reach * reach + positive).sqrt() + reach } else { 1.0 };
+        *gap = positive * keep / per_gap;
+    }
+    let slacks = bounds.slacks.as_flattened_mut();
+    for (&ticket, slack) in listed.iter().zip(gaps) {
+        slacks[number(ticket)] = (slack.to_bits() >> 16) as u16;
+    }
+}
+
+/// Appends the chosen centroids of one block of sixteen to the `count` listed.
+#[inline(always)]
+fn list<S: Simd>(
+    chosen: mask32x16<S>,
+    block: usize,
+    k: usize,
+    listed: &mut [Ticket],
+    count: usize,
+) -> usize {
+    if chosen.all_false() {
+        return count;
+    }
+    let tickets = u32x16::from_fn(chosen.token(), |lane| lane as u32)
+        + (block * LANES) as u32
+        + MAX_CENTROIDS;
+    let chosen = chosen & tickets.simd_lt(k as u32 + MAX_CENTROIDS);
+    tickets.compress(chosen).store_slice(&mut listed[count..count + LANES]);
+    count + chosen.to_bitmask().count_ones() as usize
 }
 
 #[inline(always)]

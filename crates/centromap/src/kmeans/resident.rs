@@ -50,7 +50,7 @@ impl Room {
 impl<'a> Resident<'a> {
     pub fn new(space: &'a Space, room: Room, monitor: &'a dyn Monitor) -> Self {
         let screen = room.screen(space);
-        let strategy = Strategy::choose(&screen, space.count(), room.centroids);
+        let strategy = Strategy::choose(&screen, room.centroids);
         Self::with_tiles(
             space,
             Tiles::new(space, screen, strategy, room.centroids, room.cache_bytes),

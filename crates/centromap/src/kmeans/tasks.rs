@@ -9,6 +9,9 @@ use crate::{Monitor, Result};
 /// About how many processor cycles a task should take, to be worth handing to another thread.
 const CYCLES_PER_TASK: usize = 50_000;
 
+/// This many tasks are done sooner on one thread than by waking another.
+pub(super) const FEW_TASKS: usize = 3;
+
 /// How many items of `cycles` each make a task.
 pub(super) fn items_per_task(cycles: usize) -> usize {
     CYCLES_PER_TASK.div_ceil(cycles.max(1))
@@ -28,8 +31,9 @@ pub(super) fn run<T: Send, W, R: Send>(
 ) -> Result<Vec<R>> {
     let tasks: Vec<T> = tasks.into_iter().collect();
     let work = |workspace: &mut W, task| monitor.check().map(|()| work(workspace, task));
-    if tasks.len() == 1 {
-        return tasks.into_iter().map(|task| work(&mut workspace(), task)).collect();
+    if tasks.len() <= FEW_TASKS {
+        let mut workspace = workspace();
+        return tasks.into_iter().map(|task| work(&mut workspace, task)).collect();
     }
     tasks.into_par_iter().map_init(workspace, work).collect()
 }

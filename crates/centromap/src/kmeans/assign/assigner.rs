@@ -1,10 +1,12 @@
 //! Labelling rows with fixed centroids.
 
-use centromap_kernels::screen::{Code, LANES, Panel, Screen};
+use centromap_kernels::screen::{Code, Goal, LANES, Panel, Scratch, Screen};
 use centromap_kernels::{Metric, Rows, exact};
 use ndarray::{Array2, ArrayView2};
 
-use super::labeller::{Labeller, choose_screen, consecutive, cycles_per_tile};
+use super::choice::{choose_screen, cycles_per_tile, tiles_per_task, too_coarse};
+use super::doubts::settle;
+use super::feed::Feed;
 use crate::kmeans::space::{Space, admit, flat};
 use crate::kmeans::{KMeans, tasks};
 use crate::points::{MAX_COLUMNS, largest_magnitude, refusal};
@@ -73,18 +75,10 @@ impl Assigner {
         let mut found = vec![[Neighbour::default(); 2]; rows.rows()];
         let space = self.space(rows, monitor)?;
         let answer = |two: [(f64, u32); 2]| two.map(|found| self.neighbour(found));
-        self.pass(
-            &space,
-            &mut found,
-            monitor,
-            answer,
-            |screen, panel, labeller, numbers, place, _| {
-                screen.two_nearest(&labeller.tile, panel, &mut labeller.scratch);
-                for (lane, &row) in numbers.iter().enumerate() {
-                    labeller.doubts.add(place + lane, row, labeller.scratch.rivals(lane));
-                }
-            },
-        )?;
+        self.pass(&space, &mut found, monitor, answer, |found, spare| {
+            spare.resize(found.len(), 0);
+            (Goal::TwoNearest, spare)
+        })?;
         Ok(found)
     }
 
@@ -113,99 +107,96 @@ impl Assigner {
         }
     }
 
-    pub(in crate::kmeans) fn labels_in(
-        &self,
-        space: &Space,
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<u32>> {
+    fn labels_in(&self, space: &Space, monitor: &dyn Monitor) -> Result<Vec<u32>> {
         let mut labels = centromap_kernels::zeroed(space.count());
         self.pass(
             space,
             &mut labels,
             monitor,
             |two| two[0].1,
-            |screen, panel, labeller, numbers, place, labels| {
-                let verdict = screen.nearest(&labeller.tile, panel, &mut labeller.scratch);
-                labeller.record(&verdict, numbers, place, labels);
-            },
+            |labels, _| (Goal::Nearest, labels),
         )?;
         Ok(labels)
     }
 
-    /// Encodes each tile for `screen_tile`, then fills in the answers that it left in doubt.
+    /// Screens all rows, then fills in the answers that are in doubt. `goal` gives the screen's goal
+    /// for a run's part of `out`, and the place for its labels, for which there is a spare.
     fn pass<T: Send>(
         &self,
         space: &Space,
         out: &mut [T],
         monitor: &dyn Monitor,
         answer: impl Fn([(f64, u32); 2]) -> T + Sync,
-        screen_tile: impl Fn(&Screen, &Panel, &mut Labeller, &[u32], usize, &mut [T]) + Sync,
+        goal: impl for<'a> Fn(&'a mut [T], &'a mut Vec<u32>) -> (Goal<'a>, &'a mut [u32]) + Sync,
     ) -> Result<()> {
         let (rows, centroids, k) = (space.rows(), flat(&self.centroids), self.centroids.nrows());
         let few = out.len() <= FEW_ROWS;
-        let screened = Rows::plain(
-            &centroids[..if few { rows.columns } else { centroids.len() }],
-            rows.columns,
-        );
-        let screen = choose_screen(&screened, space.metric(), largest_magnitude(centroids));
-        let screen = if few { screen } else { self.fine_enough(screen, &rows) };
-        let panel = screen.panel(if few { &[] } else { centroids });
-
+        let (screen, panel) = self.screen(&rows, if few { 1 } else { k });
         let size =
-            LANES * tasks::items_per_task(cycles_per_tile(&screen, k) + LANES * rows.columns);
-        let labeller = || Labeller::new(&screen, &panel, rows, centroids);
-        let refusals = tasks::run(
-            out.chunks_mut(size).enumerate(),
-            monitor,
-            labeller,
-            |labeller, (task, out)| {
-                let first = task * size;
-                for tile in tasks::ranges(out.len(), LANES) {
-                    let numbers = &consecutive(first + tile.start)[..tile.len()];
-                    if few {
-                        numbers
-                            .iter()
-                            .for_each(|&row| labeller.doubts.add(row as usize, row, 0..k as u32));
-                    } else {
-                        labeller.encoder.encode(&rows, numbers, &mut labeller.tile);
-                        screen_tile(&screen, &panel, labeller, numbers, tile.start, out);
-                    }
+            LANES * tiles_per_task(&screen, cycles_per_tile(&screen, k) + LANES * rows.columns);
+        let workspace = || (Feed::new(&screen, rows, &[]), Scratch::new(&panel), Vec::new());
+        let parts = tasks::ranges(out.len(), size).zip(out.chunks_mut(size));
+        let refusals =
+            tasks::run(parts, monitor, workspace, |(feed, scratch, spare), (part, out)| {
+                if few {
+                    scratch.doubts.extend(
+                        part.clone()
+                            .flat_map(|row| (0..k as u32).map(move |rival| [row as u32, rival])),
+                    );
+                } else {
+                    feed.for_each_run(part.clone(), &mut [], false, |run, tiles| {
+                        let first = part.start + run.start;
+                        let (goal, labels) = goal(&mut out[run], spare);
+                        screen.label(tiles, &panel, goal, first, labels, scratch);
+                    });
                 }
                 // A row that is not finite is always in doubt, so only those rows need checking.
                 let mut refused = None;
-                labeller.doubts.settle(|place, two| {
-                    refused = refused
-                        .take()
-                        .or_else(|| self.refusal(space.matrix, first + place, two[0].0));
-                    out[place] = answer(two);
+                settle(&mut scratch.doubts, feed, space.metric(), centroids, |row, two| {
+                    refused = refused.take().or_else(|| self.refusal(space.matrix, row, two[0].0));
+                    out[row - part.start] = answer(two);
                 });
                 refused
-            },
-        )?;
+            })?;
         refusals.into_iter().flatten().next().map_or(Ok(()), Err)
     }
 
-    /// Changes to float code if integers leave many doubts on a few tiles of the rows.
-    fn fine_enough(&self, screen: Screen, rows: &Rows) -> Screen {
-        const PROBES: usize = 4;
-        if screen.code() != Code::Integer || rows.count() < 64 * PROBES * LANES {
-            return screen;
-        }
-        let panel = screen.panel(flat(&self.centroids));
-        let mut labeller = Labeller::new(&screen, &panel, *rows, flat(&self.centroids));
-        let mut rivals = 0;
-        for probe in 0..PROBES {
-            labeller.encoder.encode(
-                rows,
-                &consecutive(probe * (rows.count() / PROBES)),
-                &mut labeller.tile,
+    /// A screen for `rows`, with the first `k` centroids. It changes to float code if integers leave
+    /// many doubts on a sample of the rows.
+    fn screen(&self, rows: &Rows, k: usize) -> (Screen, Panel) {
+        const PROBES: usize = 4 * LANES;
+        let centroids = &flat(&self.centroids)[..k * rows.columns];
+        let screen = choose_screen(
+            &Rows::plain(centroids, rows.columns),
+            self.distance.metric(),
+            largest_magnitude(centroids),
+        );
+        let panel = screen.panel(centroids);
+        if screen.code() == Code::Integer && rows.count() >= 64 * PROBES {
+            let probes: Vec<u32> =
+                (0..PROBES).map(|probe| (probe * (rows.count() / PROBES)) as u32).collect();
+            let (mut scratch, mut labels) = (Scratch::new(&panel), [0; PROBES]);
+            Feed::new(&screen, *rows, &probes).for_each_run(
+                0..PROBES,
+                &mut [],
+                false,
+                |run, tiles| {
+                    screen.label(
+                        tiles,
+                        &panel,
+                        Goal::Nearest,
+                        run.start,
+                        &mut labels[run],
+                        &mut scratch,
+                    );
+                },
             );
-            screen.nearest(&labeller.tile, &panel, &mut labeller.scratch);
-            rivals +=
-                (0..LANES).map(|lane| labeller.scratch.rivals(lane).count() - 1).sum::<usize>();
+            if too_coarse(scratch.doubts.len(), 2 * PROBES, k) {
+                let finer = screen.recoded(Code::Float(Metric::Squared));
+                return (finer.clone(), finer.panel(centroids));
+            }
         }
-        let coarse = rivals > PROBES * LANES * (1 + self.centroids.nrows() / 32);
-        if coarse { screen.recoded(Code::Float(Metric::Squared)) } else { screen }
+        (screen, panel)
     }
 
     /// Looks for a bad value in a row, unless its cost to some centroid shows that it has none.

@@ -1,10 +1,12 @@
 //! Labelling the same rows round after round, from a compact copy of them.
 
-use centromap_kernels::screen::{Bounds, Code, LANES, Lanes, Lines, Screen, Slack};
+use centromap_kernels::screen::{Bounds, Code, Goal, LANES, Lanes, Lines, Scratch, Screen, Slack};
 use centromap_kernels::{Metric, Values, exact, sums, zeroed};
 use ndarray::Array2;
 
-use super::labeller::{Labeller, consecutive, cycles_per_tile};
+use super::choice::{cycles_per_tile, tiles_per_task, too_coarse};
+use super::doubts::settle;
+use super::feed::{Feed, cache_for};
 use crate::kmeans::space::{Space, flat};
 use crate::kmeans::tasks;
 use crate::{Monitor, Result};
@@ -24,9 +26,9 @@ pub(in crate::kmeans) enum Strategy {
 }
 
 impl Strategy {
-    pub fn choose(screen: &Screen, rows: usize, k: usize) -> Self {
-        // Bounds need enough arithmetic to save, and enough rows a cluster to make tiles alike.
-        let worthwhile = k >= 10 && cycles_per_tile(screen, k) >= 1200 && rows >= 4 * k;
+    pub fn choose(screen: &Screen, k: usize) -> Self {
+        // Sorting and keeping bounds must have enough arithmetic to save.
+        let worthwhile = k >= 10 && cycles_per_tile(screen, k) >= 1200;
         if worthwhile { Self::Bounded } else { Self::Sweep }
     }
 }
@@ -102,12 +104,12 @@ impl<'a> Tiles<'a> {
             }
             _ => (),
         }
-        let rechecks = self.pass(centroids, monitor)?;
+        let exact_costs = self.pass(centroids, monitor)?;
         self.centroids.clone_from(centroids);
         self.passes += 1;
         // A start drawn from the rows can tie with many of them, so the first pass proves little.
         let coarse =
-            self.passes > 1 && rechecks > self.space.count() * (24 + centroids.nrows() / 4) / 32;
+            self.passes > 1 && too_coarse(exact_costs, self.space.count(), centroids.nrows());
         if coarse && self.screen.code() == Code::Integer {
             self.screen = self.screen.recoded(Code::Float(Metric::Squared));
             self.allocate();
@@ -118,9 +120,9 @@ impl<'a> Tiles<'a> {
     /// Makes an empty cache, and bounds that know nothing.
     fn allocate(&mut self) {
         (self.cache, self.slacks) = (Lines::new(0), Vec::new());
-        let (tiles, words) = (self.space.count().div_ceil(LANES), self.screen.words());
-        let cached = tiles.min(self.cache_bytes / (words * size_of::<Lanes>()));
-        (self.cache, self.cache_filled) = (Lines::new(cached * words), false);
+        let tiles = self.space.count().div_ceil(LANES);
+        (self.cache, self.cache_filled) =
+            (cache_for(&self.screen, self.space.count(), self.cache_bytes), false);
         if self.strategy == Strategy::Bounded {
             let input = match self.space.rows().values {
                 Values::F32(values) => size_of_val(values),
@@ -184,7 +186,7 @@ impl<'a> Tiles<'a> {
         let pruned = if self.slacks.is_empty() { 1 } else { 4 };
         let encoding = if filled { 0 } else { LANES * rows.columns };
         let size =
-            tasks::items_per_task(cycles_per_tile(screen, centroids.nrows()) / pruned + encoding);
+            tiles_per_task(screen, cycles_per_tile(screen, centroids.nrows()) / pruned + encoding);
 
         let mut cache = self.cache.chunks_mut(size * words);
         let (mut uppers, mut slacks) =
@@ -199,44 +201,31 @@ impl<'a> Tiles<'a> {
             slacks: slacks.next().unwrap_or_default(),
         });
 
-        let labeller = || Labeller::new(screen, &panel, rows, flat(centroids));
-        let rechecks = tasks::run(tasks, monitor, labeller, |labeller, task| {
+        let workspace = || (Feed::new(screen, rows, order), Scratch::new(&panel));
+        let exact_costs = tasks::run(tasks, monitor, workspace, |(feed, scratch), task| {
             let Task { first, labels, cache, uppers, slacks } = task;
-            let (mut cache, mut uppers) = (cache.chunks_exact_mut(words), uppers.iter_mut());
-            let mut slacks = slacks.chunks_exact_mut(slacks_per_tile);
-            for places in tasks::ranges(labels.len(), LANES) {
-                let unsorted = consecutive(first + places.start);
-                let numbers = order
-                    .get(first + places.start..first + places.end)
-                    .unwrap_or(&unsorted[..places.len()]);
-                let kept = cache.next();
-                let fresh = kept.is_none() || !filled;
-                let tile = kept.unwrap_or(&mut labeller.tile);
-                if fresh {
-                    order
-                        .iter()
-                        .skip(first + places.end)
-                        .take(LANES)
-                        .for_each(|&row| rows.prefetch(row as usize));
-                    labeller.encoder.encode(&rows, numbers, tile);
-                }
-                let verdict = match (uppers.next(), slacks.next()) {
-                    (Some(upper), Some(slacks)) => screen.nearest_within(
-                        tile,
-                        &panel,
-                        &drifts,
-                        Bounds { upper, slacks },
-                        &mut labeller.scratch,
-                    ),
-                    (upper, _) => {
-                        let verdict = screen.nearest(tile, &panel, &mut labeller.scratch);
-                        upper.into_iter().for_each(|upper| *upper = verdict.upper);
-                        verdict
-                    }
-                };
-                labeller.record(&verdict, numbers, places.start, labels);
+            // Where the slacks end within this task, it does without them.
+            let tiles = labels.len().div_ceil(LANES);
+            let bounded = slacks.len() == tiles * slacks_per_tile;
+            if !bounded {
+                slacks.fill(Slack::default());
             }
-            labeller.doubts.settle(|place, two| labels[place] = two[0].1)
+            feed.for_each_run(first..first + labels.len(), cache, filled, |run, tiles| {
+                let tile = run.start / LANES;
+                let goal = match uppers.get_mut(tile..) {
+                    Some(uppers) if bounded => Goal::Bounded(Bounds {
+                        drifts: &drifts,
+                        uppers,
+                        slacks: &mut slacks[tile * slacks_per_tile..],
+                    }),
+                    Some(uppers @ [_, ..]) if order.is_empty() => Goal::Distances(uppers),
+                    _ => Goal::Nearest,
+                };
+                screen.label(tiles, &panel, goal, first + run.start, &mut labels[run], scratch);
+            });
+            settle(&mut scratch.doubts, feed, self.space.metric(), flat(centroids), |place, two| {
+                labels[place - first] = two[0].1
+            })
         })?;
 
         self.cache_filled = true;
@@ -250,6 +239,6 @@ impl<'a> Tiles<'a> {
                 self.labels[order[change.row as usize] as usize] = change.to;
             }
         }
-        Ok(rechecks.iter().sum())
+        Ok(exact_costs.iter().sum())
     }
 }

@@ -7,12 +7,13 @@ use ndarray::Array2;
 use rand::RngExt;
 
 use super::merging::merge;
+use super::nudging::nudge;
 use super::plan::Breathing;
 use super::splitting::Survey;
 use crate::kmeans::lloyd::{Lloyd, Step};
 use crate::kmeans::resident::Resident;
 use crate::random::Random;
-use crate::{Monitor, Quietly, Result};
+use crate::{Distance, Monitor, Quietly, Result};
 
 /// A breath that is worse than the best by less than this share of one cluster's error is still
 /// built on, so that the search can cross low ridges.
@@ -55,12 +56,27 @@ pub(in crate::kmeans) fn breathe(
             plan.rounds_out,
         )?;
         survey = Survey::of(step, k, random)?;
+        if plan.nudges > 0
+            && space.distance == Distance::Euclidean
+            && survey.error() < best.0 * (1.0 + 2.0 * TOLERATED / k as f64)
+        {
+            for _ in 0..plan.nudges {
+                let nudged = nudge(step, &mut centroids, &quiet)?;
+                centroids = settle(step, centroids, plan.rounds_out)?;
+                if !nudged {
+                    break;
+                }
+            }
+            survey = Survey::of(step, k, random)?;
+        }
         failures += 1;
         if survey.error() < best.0 * (1.0 - plan.tolerance / 4.0) {
             failures = 0;
             depth = (depth * 4 / 5).max(1);
         } else {
-            depth = random.random_range(1..=plan.depth);
+            // Near the optimum, shallow breaths are the likelier to help.
+            let most = random.random_range(1..=plan.depth);
+            depth = random.random_range(1..=most);
         }
         if survey.error() < best.0 {
             best = (survey.error(), centroids.clone());

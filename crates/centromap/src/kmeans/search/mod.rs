@@ -2,6 +2,7 @@
 
 mod breathing;
 mod merging;
+mod nudging;
 mod plan;
 mod sample;
 mod seeding;

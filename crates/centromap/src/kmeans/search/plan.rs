@@ -30,6 +30,8 @@ pub(in crate::kmeans) struct Breathing {
     pub rounds_in: usize,
     /// The most rounds after seeding or merging.
     pub rounds_out: usize,
+    /// The most passes of Hartigan's moves after a breath that comes close to the best.
+    pub nudges: usize,
     /// Rounds stop once they gain less than this share.
     pub tolerance: f64,
 }
@@ -62,6 +64,7 @@ impl Plan {
                         patience: 1,
                         rounds_in: 2,
                         rounds_out: afford(4_000_000, 1, 4),
+                        nudges: 0,
                         tolerance: 3e-3,
                     },
                     0,
@@ -77,19 +80,22 @@ impl Plan {
                     patience: afford(400_000, 3, 20),
                     rounds_in,
                     rounds_out,
+                    nudges: 0,
                     tolerance: 1e-3,
                 };
                 // With many clusters, a sample misjudges which of them need another centroid.
                 (breathing, usize::from(k >= 32))
             }
             _ => {
-                let breaths = afford(1_000_000_000, 12, 4000);
+                let breaths = afford(1_000_000_000, 12, (80 * k).min(4000));
+                // One row only shifts the mean of a small cluster enough to matter.
                 let breathing = Breathing {
                     depth: deep(4),
                     breaths,
-                    patience: (breaths / 4).max(6),
+                    patience: (breaths / 2).max(6),
                     rounds_in: 8,
                     rounds_out: 30,
+                    nudges: if rows < 200 * k { afford(20_000_000, 0, 20) } else { 0 },
                     tolerance: 1e-4,
                 };
                 (breathing, 6)

@@ -1,10 +1,12 @@
 //! First centroids: k-means++ (Arthur and Vassilvitskii, 2007), and its greedy form.
 
-use centromap_kernels::exact;
-use centromap_kernels::screen::{LANES, Lanes, Lines, Scratch, Screen, Trial};
+use std::ops::Range;
+
+use centromap_kernels::screen::{LANES, Scratch, Screen, Seeded, Trial};
+use centromap_kernels::{Metric, exact};
 use rand::RngExt;
 
-use crate::kmeans::assign::{consecutive, cycles_per_tile};
+use crate::kmeans::assign::{Feed, cache_for, cycles_per_tile, tiles_per_task};
 use crate::kmeans::resident::Room;
 use crate::kmeans::space::{Space, flat};
 use crate::kmeans::{KMeans, tasks};
@@ -54,15 +56,54 @@ pub(in crate::kmeans) fn random_rows(space: &Space, k: usize, random: &mut Rando
     chosen.into_vec().into_iter().cycle().take(k).collect()
 }
 
-/// Sixteen rows, and how far they are from the seeds so far.
-#[derive(Clone)]
-struct Tile {
+/// How far the rows are from the seeds so far, tile by tile.
+struct Standing {
     /// Exact costs.
-    costs: [f64; LANES],
-    /// The distances in the screen's units, and the weights relative to the largest.
-    rough: [Lanes; 2],
+    costs: Vec<[f64; LANES]>,
+    rough: Vec<Seeded>,
     /// Σ weight × distance².
-    odds: f64,
+    odds: Vec<f64>,
+}
+
+/// One task's share of a [`Standing`].
+type Part<'a> = ((&'a mut [[f64; LANES]], &'a mut [Seeded]), &'a mut [f64]);
+
+impl Standing {
+    fn new(space: &Space, heaviest: f64) -> Self {
+        let unseen = |tile: Range<usize>| {
+            // Spare lanes weigh nothing, but an infinite distance would still spoil the gains.
+            let mut rough = Seeded { distances: [0.0; LANES], weights: [0.0; LANES] };
+            for (lane, row) in tile.enumerate() {
+                (rough.distances[lane], rough.weights[lane]) =
+                    (f32::INFINITY, (space.weight(row) / heaviest) as f32);
+            }
+            rough
+        };
+        let rough: Vec<Seeded> = tasks::ranges(space.count(), LANES).map(unseen).collect();
+        Self {
+            costs: vec![[f64::INFINITY; LANES]; rough.len()],
+            odds: vec![0.0; rough.len()],
+            rough,
+        }
+    }
+
+    fn parts(&mut self, size: usize) -> impl Iterator<Item = Part<'_>> {
+        self.costs.chunks_mut(size).zip(self.rough.chunks_mut(size)).zip(self.odds.chunks_mut(size))
+    }
+
+    /// A row drawn by its odds: first a part of `size` tiles, then a tile, then a lane.
+    fn draw(
+        &self,
+        space: &Space,
+        size: usize,
+        parts: &[f64],
+        random: &mut Random,
+    ) -> Option<usize> {
+        let mut mark = random.random::<f64>() * parts.iter().sum::<f64>();
+        let first = size * pick(parts.iter().copied(), &mut mark)?;
+        let tile = first + pick(self.odds[first..].iter().take(size).copied(), &mut mark)?;
+        Some(tile * LANES + pick(row_odds(space, &self.costs[tile], tile * LANES), &mut mark)?)
+    }
 }
 
 fn distinct_seeds(
@@ -73,61 +114,34 @@ fn distinct_seeds(
     monitor: &dyn Monitor,
 ) -> Result<Vec<usize>> {
     let (screen, rows) = (room.screen(space), space.rows());
-    let (words, heaviest) = (screen.words(), room.extents.weights.largest);
-    let unseen = |first: usize| {
-        let weight = |lane| {
-            if first + lane < rows.count() { space.weight(first + lane) / heaviest } else { 0.0 }
-        };
-        let weights = std::array::from_fn(|lane| weight(lane) as f32);
-        Tile { costs: [f64::INFINITY; LANES], rough: [[f32::INFINITY; LANES], weights], odds: 0.0 }
-    };
-    let mut tiles: Vec<Tile> = (0..rows.count()).step_by(LANES).map(unseen).collect();
-    let mut cache =
-        Lines::new(tiles.len().min(room.cache_bytes / (words * size_of::<Lanes>())) * words);
-    let mut nearer: Vec<u16> = vec![0; tiles.len() * trials];
-    let size = tasks::items_per_task(cycles_per_tile(&screen, trials));
+    let mut standing = Standing::new(space, room.extents.weights.largest);
+    let mut cache = cache_for(&screen, rows.count(), room.cache_bytes);
+    let mut nearer: Vec<u16> = vec![0; standing.odds.len() * trials];
+    let size = tiles_per_task(&screen, cycles_per_tile(&screen, trials));
 
-    let mut chosen = Vec::new();
-    let mut candidates = random_rows(space, 1, random);
+    let (mut chosen, mut candidates) = (Vec::new(), random_rows(space, 1, random));
     while !candidates.is_empty() {
         monitor.step("seeding", chosen.len(), room.centroids)?;
-        let (centroids, filled) = (space.gather(&candidates), !chosen.is_empty());
-        let panel = screen.panel(flat(&centroids));
-        let mut kept = cache.chunks_mut(size * words);
-        let parts = tiles
-            .chunks(size)
-            .zip(nearer.chunks_mut(size * trials))
-            .map(|part| (part, kept.next().unwrap_or_default()));
-        let workspace = || (screen.encoder(), Scratch::new(&panel), Lines::new(words));
-        let gains = tasks::run(
-            parts.enumerate(),
-            monitor,
-            workspace,
-            |(encoder, scratch, spare), (part, ((tiles, nearer), kept))| {
-                let (mut gains, mut kept) =
-                    (vec![Trial::default(); candidates.len()], kept.chunks_mut(words));
-                for (at, (tile, nearer)) in tiles.iter().zip(nearer.chunks_mut(trials)).enumerate()
-                {
-                    let kept = kept.next();
-                    let fresh = kept.is_none() || !filled;
-                    let encoded = kept.unwrap_or(spare);
-                    if fresh {
-                        let first = (part * size + at) * LANES;
-                        encoder.encode(
-                            &rows,
-                            &consecutive(first)[..LANES.min(rows.count() - first)],
-                            encoded,
-                        );
-                    }
-                    screen.try_seeds(encoded, &panel, &tile.rough, &mut gains, nearer, scratch);
-                }
+        let (centroids, trying) = (space.gather(&candidates), candidates.len());
+        let (panel, mut kept) =
+            (screen.panel(flat(&centroids)), cache.chunks_mut(size * screen.words()));
+        let parts = tasks::ranges(rows.count(), size * LANES).zip(nearer.chunks_mut(size * trying));
+        let parts = parts.map(|(part, nearer)| (part, nearer, kept.next().unwrap_or_default()));
+        let workspace = || (Feed::new(&screen, rows, &[]), Scratch::new(&panel));
+        let gains =
+            tasks::run(parts, monitor, workspace, |(feed, scratch), (part, nearer, kept)| {
+                let mut gains = vec![Trial::default(); trying];
+                feed.for_each_run(part.clone(), kept, !chosen.is_empty(), |run, tiles| {
+                    let (rough, nearer) = (
+                        &standing.rough[(part.start + run.start) / LANES..],
+                        &mut nearer[run.start / LANES * trying..],
+                    );
+                    screen.try_seeds(tiles, &panel, rough, &mut gains, nearer, scratch);
+                });
                 gains
-            },
-        )?;
+            })?;
         let gain = |trial: usize| gains.iter().map(|part| part[trial].gain()).sum::<f64>();
-        let best = (0..candidates.len())
-            .max_by(|&a, &b| gain(a).total_cmp(&gain(b)))
-            .expect("a candidate");
+        let best = (0..trying).max_by(|&a, &b| gain(a).total_cmp(&gain(b))).expect("a candidate");
         chosen.push(candidates[best]);
         if chosen.len() == room.centroids {
             break;
@@ -135,73 +149,59 @@ fn distinct_seeds(
 
         let seed = &flat(&centroids)[best * rows.columns..][..rows.columns];
         let size = tasks::items_per_task(8 + LANES * (rows.columns + 20) / chosen.len());
-        let parts = tiles.chunks_mut(size).zip(nearer.chunks(size * trials)).enumerate();
-        let odds =
-            tasks::run(parts, monitor, Default::default, |workspace, (part, (tiles, nearer))| {
-                let nearer = nearer.iter().skip(best).step_by(trials).copied();
-                draw_nearer(space, &screen, seed, part * size * LANES, tiles, nearer, workspace)
-            })?;
-        candidates = (0..trials).filter_map(|_| draw(space, &tiles, size, &odds, random)).collect();
+        let parts = standing.parts(size).zip(nearer.chunks(size * trying)).enumerate();
+        let odds = tasks::run(
+            parts,
+            monitor,
+            || (),
+            |(), (at, (part, nearer))| {
+                let nearer = nearer.iter().skip(best).step_by(trying).take(part.1.len()).copied();
+                draw_nearer(space, &screen, seed, at * size * LANES, part, nearer)
+            },
+        )?;
+        candidates =
+            (0..trials).filter_map(|_| standing.draw(space, size, &odds, random)).collect();
     }
     Ok(chosen)
 }
 
-/// Lowers the costs of the rows that are nearer to a new seed, and returns the tiles' total odds.
+/// Lowers the costs of the rows that are nearer to a new seed, and returns the part's total odds.
 fn draw_nearer(
     space: &Space,
     screen: &Screen,
     seed: &[f64],
     first: usize,
-    tiles: &mut [Tile],
+    ((known, rough), odds): Part,
     nearer: impl Iterator<Item = u16>,
-    (pairs, costs): &mut (Vec<[u32; 2]>, Vec<f64>),
 ) -> f64 {
-    pairs.clear();
-    for (at, mut lanes) in nearer.enumerate() {
+    let mut pairs = Vec::new();
+    for (tile, mut lanes) in nearer.enumerate() {
         while lanes != 0 {
-            let row = first + at * LANES + lanes.trailing_zeros() as usize;
+            let row = first + tile * LANES + lanes.trailing_zeros() as usize;
             pairs.extend((row < space.count()).then_some([row as u32, 0]));
             lanes &= lanes - 1;
         }
     }
-    costs.resize(pairs.len(), 0.0);
-    exact::costs(space.metric(), &space.rows(), seed, pairs, costs);
-    let mut costs = costs.iter();
+    let mut costs = vec![0.0; pairs.len()];
+    exact::costs(space.metric(), &space.rows(), seed, &pairs, &mut costs);
+    let mut costs = costs.into_iter();
     for pairs in pairs.chunk_by(|a, b| a[0] as usize / LANES == b[0] as usize / LANES) {
-        let start = pairs[0][0] as usize / LANES * LANES;
-        let tile = &mut tiles[(start - first) / LANES];
-        for (pair, &cost) in pairs.iter().zip(costs.by_ref()) {
-            let lane = pair[0] as usize - start;
-            tile.costs[lane] = tile.costs[lane].min(cost);
-            tile.rough[0][lane] = screen.at_least(space.metric().length(tile.costs[lane]));
+        let tile = (pairs[0][0] as usize - first) / LANES;
+        for (pair, cost) in pairs.iter().zip(costs.by_ref()) {
+            let lane = pair[0] as usize % LANES;
+            known[tile][lane] = known[tile][lane].min(cost);
+            rough[tile].distances[lane] = screen.at_least(space.metric().length(known[tile][lane]));
         }
-        // Spare lanes weigh nothing, but an infinite distance would still spoil the gains.
-        tile.rough[0][LANES.min(space.count() - start)..].fill(0.0);
-        tile.odds = row_odds(space, tile, start).sum();
+        odds[tile] = row_odds(space, &known[tile], first + tile * LANES).sum();
     }
-    tiles.iter().map(|tile| tile.odds).sum()
+    odds.iter().sum()
 }
 
-fn row_odds(space: &Space, tile: &Tile, first: usize) -> impl Iterator<Item = f64> {
-    let squared = space.metric() == centromap_kernels::Metric::Squared;
+fn row_odds(space: &Space, costs: &[f64; LANES], first: usize) -> impl Iterator<Item = f64> {
+    let squared = space.metric() == Metric::Squared;
     (first..space.count())
-        .zip(tile.costs)
-        .map(move |(row, cost)| space.weight(row) * if squared { cost } else { cost * cost })
-}
-
-/// A row drawn by its odds: first a part of `size` tiles, then a tile, then a lane.
-fn draw(
-    space: &Space,
-    tiles: &[Tile],
-    size: usize,
-    parts: &[f64],
-    random: &mut Random,
-) -> Option<usize> {
-    let mut mark = random.random::<f64>() * parts.iter().sum::<f64>();
-    let part = pick(parts.iter().copied(), &mut mark)?;
-    let tile = part * size
-        + pick(tiles[part * size..].iter().take(size).map(|tile| tile.odds), &mut mark)?;
-    Some(tile * LANES + pick(row_odds(space, &tiles[tile], tile * LANES), &mut mark)?)
+        .zip(costs)
+        .map(move |(row, &cost)| space.weight(row) * if squared { cost } else { cost * cost })
 }
 
 /// The item that `mark` falls in, leaving what is over. Rounding never picks one without odds.

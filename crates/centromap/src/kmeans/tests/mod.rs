@@ -3,3 +3,4 @@
 mod exactness;
 mod hard_cases;
 mod oracle;
+mod properties;

@@ -1,24 +1,31 @@
 //! Column medians of clusters: the centroids for Manhattan distance.
+//!
+//! Where the middle falls between two rows, the median is halfway between them.
 
+use centromap_kernels::Rows;
+use centromap_kernels::sift::{self, COLUMNS, Sieve};
 use ndarray::Array2;
 
 use crate::kmeans::space::Space;
 use crate::kmeans::tasks;
 use crate::{Monitor, Result};
 
-/// Columns gathered at a time: a cache line or two of each row.
-const COLUMNS: usize = 16;
+/// From this size on, a sample first brackets a cluster's medians (Floyd and Rivest, 1975).
+const BRACKETED: usize = 512;
 
-/// Moves the centroid of each changed cluster to its medians. Where the middle falls between two
-/// rows, the median is halfway between them.
+/// Moves the centroid of each changed cluster to its medians. `sizes` counts rows of positive weight.
 pub(super) fn update(
     space: &Space,
     labels: &[u32],
     changed: &[bool],
+    sizes: &[u64],
     centroids: &mut Array2<f64>,
     monitor: &dyn Monitor,
 ) -> Result<()> {
-    let mut members = vec![Vec::new(); centroids.nrows()];
+    let room = |(&changed, &size): (&bool, &u64)| {
+        Vec::with_capacity(if changed { size as usize } else { 0 })
+    };
+    let mut members: Vec<Vec<u32>> = changed.iter().zip(sizes).map(room).collect();
     for (row, &label) in labels.iter().enumerate() {
         if changed[label as usize] && space.weight(row) > 0.0 {
             members[label as usize].push(row as u32);
@@ -30,37 +37,54 @@ pub(super) fn update(
     let tasks = clusters.flat_map(|(centroid, members)| {
         centroid.chunks_mut(COLUMNS).enumerate().map(move |part| (part, members))
     });
-    tasks::run(tasks, monitor, Vec::new, |values, ((part, medians), members)| {
-        let count = members.len();
-        values.resize(medians.len() * count, 0.0);
-        for (at, &row) in members.iter().enumerate() {
-            for column in 0..medians.len() {
-                values[column * count + at] = rows.get(row as usize, part * COLUMNS + column);
-            }
-        }
-        for (median, values) in medians.iter_mut().zip(values.chunks_mut(count)) {
-            *median = match space.weights() {
-                Some(weights) => weighted_median(
-                    values
-                        .iter()
-                        .zip(members)
-                        .map(|(&value, &row)| (value, weights[row as usize]))
-                        .collect(),
-                ),
-                None => plain_median(values),
-            };
+    tasks::run(tasks, monitor, Sieve::default, |sieve, ((part, medians), members)| {
+        let Some(weights) = space.weights() else {
+            return plain_medians(sieve, &rows, members, part * COLUMNS, medians);
+        };
+        for (column, median) in (part * COLUMNS..).zip(medians) {
+            let pair = |&row: &u32| (rows.get(row as usize, column), weights[row as usize]);
+            *median = weighted_median(members.iter().map(pair).collect());
         }
     })?;
     Ok(())
 }
 
-fn plain_median(values: &mut [f64]) -> f64 {
-    let count = values.len();
-    let (below, &mut upper, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
-    if count % 2 == 1 {
-        upper
-    } else {
-        below.iter().copied().fold(f64::MIN, f64::max).midpoint(upper)
+fn plain_medians(
+    sieve: &mut Sieve,
+    rows: &Rows,
+    members: &[u32],
+    first: usize,
+    medians: &mut [f64],
+) {
+    let count = members.len();
+    (sieve.low, sieve.high) = ([f64::MIN; COLUMNS], [f64::MAX; COLUMNS]);
+    if count >= BRACKETED {
+        // About count^(2/3) rows, and a bracket of three standard errors either way.
+        let sample: Vec<u32> = members.iter().copied().step_by(1 << (count.ilog2() / 3)).collect();
+        let (middle, margin) = (sample.len() / 2, 3 * sample.len().isqrt() / 2);
+        sieve.sift(rows, &sample, first);
+        for (column, keys) in sieve.kept.iter_mut().enumerate().take(medians.len()) {
+            let (lower, high, _) = keys.select_nth_unstable(middle + margin);
+            sieve.high[column] = sift::value(*high);
+            sieve.low[column] = sift::value(*lower.select_nth_unstable(middle - margin).1);
+        }
+    }
+    loop {
+        sieve.sift(rows, members, first);
+        let mut missed = false;
+        for (column, median) in medians.iter_mut().enumerate() {
+            let (below, keys) = (sieve.below[column] as usize, &mut sieve.kept[column]);
+            if below > (count - 1) / 2 || below + keys.len() <= count / 2 {
+                (sieve.low[column], sieve.high[column], missed) = (f64::MIN, f64::MAX, true);
+                continue;
+            }
+            let (lower, &mut upper, _) = keys.select_nth_unstable(count / 2 - below);
+            let lower = lower.iter().max().filter(|_| count.is_multiple_of(2)).unwrap_or(&upper);
+            *median = sift::value(*lower).midpoint(sift::value(upper));
+        }
+        if !missed {
+            return;
+        }
     }
 }
 

@@ -57,7 +57,7 @@ impl<'a> Centres<'a> {
         let mut changed = self.sums.take_changed();
         changed.iter_mut().zip(stale).for_each(|(changed, stale)| *changed |= stale);
         if self.space.distance == Distance::Manhattan {
-            medians::update(self.space, &self.summed, &changed, centroids, monitor)?;
+            medians::update(self.space, &self.summed, &changed, &self.sizes(), centroids, monitor)?;
         } else {
             self.sums.update(&changed, centroids);
         }

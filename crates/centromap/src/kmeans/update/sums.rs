@@ -169,7 +169,8 @@ impl PartialSums {
         let stride = (new.len() / 512).max(16);
         let moves =
             stride * old.iter().zip(new).step_by(stride).filter(|(old, new)| old != new).count();
-        let by_work = (moves * (2 * self.columns + 30) + new.len() / 2) / tasks::items_per_task(1);
+        let by_work =
+            (moves * (2 * self.columns + 30) + new.len() / 2) / (2 * tasks::items_per_task(1));
         let by_table = (moves * (self.columns + 16) + new.len()) / (8 * self.table.len());
         let by_memory = 1 + (64 << 20) / size_of_val(self.table.as_slice());
         match by_work.min(by_table).min(by_memory) {

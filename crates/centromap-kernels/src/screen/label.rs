@@ -1,0 +1,230 @@
+//! From scores to labels, for a run of tiles.
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+
+use super::margin::RowMargins;
+use super::score::score;
+use super::slack::{self, Bounds};
+use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Panel, Screen, Ticket, number, with_code};
+use crate::Metric;
+
+/// What to find out about a run of tiles.
+pub enum Goal<'a> {
+    /// Each row's nearest centroid.
+    Nearest,
+    /// That, and for each row an upper bound on its distance, in the screen's units.
+    Distances(&'a mut [Lanes]),
+    /// That, skipping the centroids that the bounds rule out, and renewing the bounds.
+    Bounded(Bounds<'a>),
+    /// No labels: every row is left in doubt, with its two nearest among its rivals.
+    TwoNearest,
+}
+
+/// Working space for screening against one panel.
+#[derive(Debug)]
+pub struct Scratch {
+    /// The rows that the screen could not decide: a pair of the row's place and a centroid for each
+    /// rival. A row's pairs stand together. They pile up until the caller clears them.
+    pub doubts: Vec<[u32; 2]>,
+    /// The centroids in play for the tile in hand, with room to write a block past the end.
+    pub(super) listed: Vec<Ticket>,
+    pub(super) scores: Lines,
+    pub(super) gaps: Vec<f32>,
+}
+
+impl Scratch {
+    /// Working space for screening against `panel`.
+    pub fn new(panel: &Panel) -> Self {
+        let count = panel.tickets.len();
+        Self {
+            doubts: Vec::new(),
+            listed: vec![0; count + LANES],
+            scores: Lines::new(count),
+            gaps: vec![0.0; count],
+        }
+    }
+}
+
+impl Screen {
+    /// Screens the rows in `tiles`, which stand at places `first` onwards and have one of `labels`
+    /// each. The label of a row that is added to the doubts means nothing.
+    pub fn label(
+        &self,
+        tiles: &[Lanes],
+        panel: &Panel,
+        goal: Goal,
+        first: usize,
+        labels: &mut [u32],
+        scratch: &mut Scratch,
+    ) {
+        const NARROW: Code = Code::Float(Metric::Squared);
+        let job = Job { screen: self, tiles, panel, goal, first, labels, scratch };
+        with_simd!(simd => match (self.code, self.columns) {
+            // On so few columns, the loop over them would cost as much as the arithmetic.
+            (NARROW, 2) => job.run(simd, NARROW, 3),
+            (NARROW, 3) => job.run(simd, NARROW, 4),
+            _ => with_code!(self.code, code => job.run(simd, code, self.words())),
+        });
+    }
+}
+
+struct Job<'a, 'b> {
+    screen: &'a Screen,
+    tiles: &'a [Lanes],
+    panel: &'a Panel,
+    goal: Goal<'b>,
+    first: usize,
+    labels: &'a mut [u32],
+    scratch: &'a mut Scratch,
+}
+
+impl Job<'_, '_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, code: Code, words: usize) {
+        let Self { screen, tiles, panel, mut goal, first, labels, scratch } = self;
+        let (k, scores) = (panel.tickets.len(), &mut *scratch.scores);
+        for (at, (tile, labels)) in
+            tiles.chunks_exact(words).zip(labels.chunks_mut(LANES)).enumerate()
+        {
+            let margins = screen.margin.of(simd, code, tile);
+            let mut lowest = f32x16::splat(simd, f32::INFINITY);
+            let mut bounds = if let Goal::Bounded(bounds) = &mut goal {
+                Some(bounds.of_tile(at, k))
+            } else {
+                None
+            };
+
+            // With bounds, the centroids that have no slack are scored first. Those give the rows'
+            // new distances, which tell whose slack has run out since.
+            let mut count = match &bounds {
+                Some(bounds) => slack::list_spent(simd, bounds, k, &mut scratch.listed),
+                None => k,
+            };
+            let (mut scored, mut aged) = (0, false);
+            let listed = loop {
+                let listed =
+                    if bounds.is_some() { &scratch.listed[..count] } else { &panel.tickets };
+                score(code, tile, panel, &listed[scored..], &mut scores[scored..], &mut lowest);
+                match &mut bounds {
+                    Some(bounds) if !aged => {
+                        (scored, aged) = (count, true);
+                        count = slack::age(
+                            bounds,
+                            margins.upper(lowest),
+                            k,
+                            &mut scratch.listed,
+                            count,
+                        );
+                    }
+                    Some(_) => break &scratch.listed[..count],
+                    None => break &panel.tickets,
+                }
+            };
+
+            let scores = &scores[..listed.len()];
+            if let Some(bounds) = bounds {
+                slack::renew(bounds, &margins, lowest, listed, scores, &mut scratch.gaps);
+            }
+            match &mut goal {
+                Goal::Distances(uppers) => margins.upper(lowest).store_array(&mut uppers[at]),
+                Goal::TwoNearest => lowest = second_lowest(simd, scores),
+                _ => (),
+            }
+            let threshold = rival_threshold(code, &margins, panel, lowest);
+            let (found, sure) = sole_rivals(listed, scores, threshold);
+            let unsure = if matches!(goal, Goal::TwoNearest) { u16::MAX } else { !sure };
+            match labels.first_chunk_mut() {
+                Some(labels) if unsure == 0 => found.store_array(labels),
+                _ => {
+                    let tile = Undecided {
+                        found: found.to_array(),
+                        unsure,
+                        threshold: threshold.to_array(),
+                    };
+                    tile.record(listed, scores, first + at * LANES, labels, &mut scratch.doubts);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn second_lowest<S: Simd>(simd: S, scores: &[Lanes]) -> f32x16<S> {
+    let [mut first, mut second] = [f32x16::splat(simd, f32::INFINITY); 2];
+    for scores in scores {
+        let scores = f32x16::load_array_ref(simd, scores);
+        (first, second) = (first.min(scores), second.min(first.max(scores)));
+    }
+    second
+}
+
+/// The score above which a centroid is surely farther than one that scored `lowest`.
+#[inline(always)]
+fn rival_threshold<S: Simd>(
+    code: Code,
+    margins: &RowMargins<S>,
+    panel: &Panel,
+    lowest: f32x16<S>,
+) -> f32x16<S> {
+    let threshold = margins.threshold(margins.upper(lowest));
+    if code != Code::Integer {
+        return threshold;
+    }
+    let tighter = lowest + margins.score_error(panel.longest) * 2.0;
+    tighter.simd_lt(threshold).select(tighter, threshold)
+}
+
+/// Each row's only centroid within `threshold`, and a bit for each row that has just one.
+#[inline(always)]
+fn sole_rivals<S: Simd>(
+    listed: &[Ticket],
+    scores: &[Lanes],
+    threshold: f32x16<S>,
+) -> (u32x16<S>, u16) {
+    // Clamping after this many keeps the sum of tickets from wrapping.
+    const BATCH: usize = 120;
+    let simd = threshold.token();
+    let mut tally = u32x16::splat(simd, 0);
+    for (batch, listed) in listed.chunks(BATCH).enumerate() {
+        for (&ticket, scores) in listed.iter().zip(&scores[batch * BATCH..]) {
+            let open = f32x16::load_array_ref(simd, scores).simd_le(threshold).to_vector();
+            tally += open.bitcast::<u32x16<S>>() & ticket;
+        }
+        tally = tally.min(2 * MAX_CENTROIDS);
+    }
+    let found = tally - MAX_CENTROIDS;
+    let sure = found.simd_lt(MAX_CENTROIDS) & threshold.simd_lt(f32::INFINITY);
+    (found, sure.to_bitmask() as u16)
+}
+
+/// A tile with rows in doubt, or with fewer than sixteen.
+struct Undecided {
+    found: [u32; LANES],
+    unsure: u16,
+    threshold: Lanes,
+}
+
+impl Undecided {
+    #[inline(never)]
+    fn record(
+        &self,
+        listed: &[Ticket],
+        scores: &[Lanes],
+        first: usize,
+        labels: &mut [u32],
+        doubts: &mut Vec<[u32; 2]>,
+    ) {
+        for (lane, label) in labels.iter_mut().enumerate() {
+            *label = self.found[lane];
+            if self.unsure >> lane & 1 == 1 {
+                for (&ticket, scores) in listed.iter().zip(scores) {
+                    // Written so that a NaN rules out nothing.
+                    let ruled_out = scores[lane] > self.threshold[lane];
+                    if !ruled_out {
+                        doubts.push([(first + lane) as u32, number(ticket) as u32]);
+                    }
+                }
+            }
+        }
+    }
+}
