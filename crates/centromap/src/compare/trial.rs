@@ -9,7 +9,7 @@ use crate::classes::{self, Agreement};
 use crate::layout::{DEFAULT_GENERATIONS, Members, Method, Placement, Request, place};
 use crate::prepare::Prepared;
 use crate::weights::{Weighted, Weighting, recluster};
-use crate::{Distance, Effort, Error, KMeans, MatrixView, Points, Quietly, Result};
+use crate::{Distance, Effort, Error, KMeans, Quietly, Result};
 
 /// What one clustering measured.
 pub(super) struct Trial {
@@ -54,12 +54,12 @@ pub(super) fn run(
     experiment.weightings.iter().map(trial).collect()
 }
 
-fn measure<'t>(
+fn measure(
     dataset: &Dataset,
-    prepared: &Prepared<'t>,
+    prepared: &Prepared,
     kmeans: &KMeans,
     weighting: Weighting,
-    weighted: &Weighted<'t>,
+    weighted: &Weighted,
 ) -> Result<Trial> {
     let experiment = dataset.experiment;
     let labels = &weighted.clustering.labels;
@@ -82,14 +82,13 @@ fn measure<'t>(
         trial.classes = Some(classes::score(pairs, dataset.k, &known.levels)?.agreement);
     }
     let names = prepared.recipe.dimension_names();
-    let points = reborrowed(weighted.points(&prepared.points))?;
     let request = |method| Request {
         method,
         distance: kmeans.distance,
         grid: Some(dataset.grid),
         seed: kmeans.seed,
         generations: experiment.options.generations.unwrap_or(DEFAULT_GENERATIONS),
-        members: Some(Members { points: &points, labels }),
+        members: Some(Members { points: weighted.points(&prepared.points), labels }),
         weights: weighted.weights.as_ref().map(|weights| &weights.values[..]),
         names: Some(&names),
         ..Request::new(weighted.clustering.centroids.view())
@@ -99,16 +98,4 @@ fn measure<'t>(
     let map = |method| Ok((method, place(&request(method), &Quietly(experiment.monitor))?));
     trial.maps.extend(methods.into_par_iter().map(map).collect::<Result<Vec<_>>>()?);
     Ok(trial)
-}
-
-/// The same rows under a shorter lifetime, which ndarray's views cannot take on by themselves.
-fn reborrowed<'a>(points: &'a Points) -> Result<Points<'a>> {
-    let rows = match points.view() {
-        MatrixView::F32(view) => Points::new(view)?,
-        MatrixView::F64(view) => Points::new(view)?,
-    };
-    match points.weights() {
-        Some(weights) => rows.with_weights(weights.to_vec()),
-        None => Ok(rows),
-    }
 }

@@ -29,7 +29,7 @@ impl Weights {
     }
 
     /// Multiplies each feature by its weight, in double precision.
-    pub fn apply<'a>(&self, points: &Points) -> Result<Points<'a>> {
+    pub fn apply(&self, points: &Points) -> Result<Points<'static>> {
         let mut values = match points.view() {
             MatrixView::F32(values) => values.mapv(f64::from),
             MatrixView::F64(values) => values.to_owned(),
@@ -45,7 +45,7 @@ impl Weights {
 
 /// A clustering, made with or without weights.
 #[derive(Clone, Debug)]
-pub struct Weighted<'a> {
+pub struct Weighted {
     /// The final run. Its centroids and SSE are in the weighted space.
     pub clustering: Clustering,
     /// The weights, unless the weighting was [`Weighting::None`].
@@ -54,12 +54,12 @@ pub struct Weighted<'a> {
     pub centroids: Array2<f64>,
     /// The SSE of the same clusters in the unweighted space, which compares across weightings.
     pub sse: f64,
-    weighted_points: Option<Points<'a>>,
+    weighted_points: Option<Points<'static>>,
 }
 
-impl<'a> Weighted<'a> {
+impl Weighted {
     /// The rows as they were clustered: the weighted copy, or else `unweighted` itself.
-    pub fn points<'b>(&'b self, unweighted: &'b Points<'a>) -> &'b Points<'a> {
+    pub fn points<'a>(&'a self, unweighted: &'a Points) -> &'a Points<'a> {
         self.weighted_points.as_ref().unwrap_or(unweighted)
     }
 }
@@ -69,26 +69,26 @@ impl<'a> Weighted<'a> {
 /// `sources` numbers the table column behind each feature. Adjacent features with one source are
 /// the indicators of a category: they are scored together and share a weight. Leave it empty
 /// where each feature is a column of its own.
-pub fn cluster<'a>(
-    points: &Points<'a>,
+pub fn cluster(
+    points: &Points,
     sources: &[usize],
     kmeans: &KMeans,
     weighting: Weighting,
     monitor: &dyn Monitor,
-) -> Result<Weighted<'a>> {
+) -> Result<Weighted> {
     let first = kmeans.fit_watched(points, monitor)?;
     recluster(points, sources, kmeans, weighting, first, monitor)
 }
 
 /// The rest of [`cluster`], for a caller that already has the `first`, unweighted run.
-pub fn recluster<'a>(
-    points: &Points<'a>,
+pub fn recluster(
+    points: &Points,
     sources: &[usize],
     kmeans: &KMeans,
     weighting: Weighting,
     first: Clustering,
     monitor: &dyn Monitor,
-) -> Result<Weighted<'a>> {
+) -> Result<Weighted> {
     if weighting == Weighting::None {
         let (centroids, sse) = (first.centroids.clone(), first.sse);
         return Ok(Weighted {

@@ -90,16 +90,16 @@ fn a_constant_column_or_a_single_cluster_scores_zero() {
 
 #[test]
 fn scores_do_not_depend_on_the_size_of_the_numbers() {
-    let (values, labels) = grouped(90, 3, 3);
-    for weighting in SCORES {
-        let expected = scores(&values, &labels, weighting);
-        for factor in [1e-300, 1e-20, 3e307] {
-            let found = scores(&((&values - 4.5) * factor), &labels, weighting);
-            found
-                .iter()
-                .zip(&expected)
-                .for_each(|(&found, &expected)| assert_close(found, expected));
-        }
+    let (values, labels) = grouped(90, 2, 3);
+    let ranked = |factor: f64| {
+        let scaled = |at| values.column(at).iter().map(|value| (value - 4.5) * factor).collect();
+        let class = text("class", labels.iter().map(|label| format!("c{label}")));
+        let table = Table::new(vec![Column::numbers("a", scaled(0)), Column::numbers("b", scaled(1)), class]);
+        let columns = rank(&table.unwrap(), &by_class(), &()).unwrap().columns.into_values();
+        columns.flat_map(|one| [one.correlation, one.gain_ratio, one.info_gain, one.relief])
+    };
+    for factor in [1e-300, 1e-20, 3e307] {
+        ranked(factor).zip(ranked(1.0)).for_each(|(found, expected)| assert_close(found, expected));
     }
 }
 
