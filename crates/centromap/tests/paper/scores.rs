@@ -94,7 +94,11 @@ fn scores_do_not_depend_on_the_size_of_the_numbers() {
     let ranked = |factor: f64| {
         let scaled = |at| values.column(at).iter().map(|value| (value - 4.5) * factor).collect();
         let class = text("class", labels.iter().map(|label| format!("c{label}")));
-        let table = Table::new(vec![Column::numbers("a", scaled(0)), Column::numbers("b", scaled(1)), class]);
+        let table = Table::new(vec![
+            Column::numbers("a", scaled(0)),
+            Column::numbers("b", scaled(1)),
+            class,
+        ]);
         let columns = rank(&table.unwrap(), &by_class(), &()).unwrap().columns.into_values();
         columns.flat_map(|one| [one.correlation, one.gain_ratio, one.info_gain, one.relief])
     };

@@ -25,11 +25,9 @@ const PLANNED_PROBES: usize = 1000;
 /// This many rows look for their neighbours even where the classes are so many that it overruns.
 const FEWEST_PROBES: usize = 100;
 
-/// What weighing one class's neighbours costs, in rows searched.
-const CLASS_COST: usize = 40;
-
-/// Probes that share each pass over the rows.
-const PROBES_PER_TASK: usize = 32;
+/// What letting a row into the nearest ten costs, in differences, and how many a class lets in.
+const ENTRY_COST: usize = 200;
+const ENTRIES_PER_CLASS: usize = 50;
 
 /// A score from −1 to 1 for each column, and the number of rows that looked for neighbours.
 pub(super) fn scores(
@@ -43,10 +41,12 @@ pub(super) fn scores(
     }
     monitor.step("finding near rows for ReliefF", 0, 0)?;
     let mut random = random::stream(seed, super::SAMPLING);
-    // Keeping the nearest costs about as much as four more columns.
-    let pairs = BUDGET / (source.columns() + 4);
+    // Besides its columns, a pair of rows costs about four differences.
+    let pair_cost = source.columns() + 4;
+    let pairs = BUDGET / pair_cost;
     let classes = classes.sample(&mut random, (pairs / PLANNED_PROBES).max(pairs.isqrt()));
-    let affordable = pairs / (classes.len() + CLASS_COST * classes.sizes.len());
+    let entries = classes.len().min(ENTRIES_PER_CLASS * classes.sizes.len());
+    let affordable = BUDGET / (classes.len() * pair_cost + entries * ENTRY_COST);
     let probes = random::sample(&mut random, classes.len(), affordable.max(FEWEST_PROBES));
 
     let space = Space::new(source, &classes);
@@ -55,7 +55,7 @@ pub(super) fn scores(
         monitor.check()?;
         Ok(dispatch!(level, simd => search::contrast(simd, &space, &classes, probes)))
     };
-    let parts: Vec<_> = probes.par_chunks(PROBES_PER_TASK).map(task).collect::<Result<_>>()?;
+    let parts: Vec<_> = probes.par_chunks(search::MOST_PROBES).map(task).collect::<Result<_>>()?;
     let weight: f64 = probes.iter().map(|&probe| classes.weights[probe]).sum();
     let mean = |column: usize| parts.iter().map(|part| part[column]).sum::<f64>() / weight;
     let columns = space.columns.iter().enumerate();

@@ -10,6 +10,9 @@ use super::nearest::Nearest;
 use super::space::{Lanes, Members, Space, WIDTH};
 use crate::weights::classes::Classes;
 
+/// The probes that share each pass over the rows.
+pub(super) const MOST_PROBES: usize = 32;
+
 /// Probes whose running sums stay in registers together.
 const TOGETHER: usize = 4;
 
@@ -61,22 +64,30 @@ fn find_nearest<S: Simd>(
     nearest: &mut [Nearest],
 ) {
     let columns = space.columns.len();
+    let mut found = [[0.0; WIDTH]; MOST_PROBES];
     for (panel, rows) in members.panels.chunks_exact(columns).zip(members.rows.chunks(WIDTH)) {
-        let groups = probes.chunks(TOGETHER).zip(nearest.chunks_mut(TOGETHER));
-        for ((probes, nearest), cells) in groups.zip(interleaved.chunks_exact(columns)) {
-            let distances = if space.plain {
+        for (cells, found) in interleaved.chunks_exact(columns).zip(found.as_chunks_mut().0) {
+            *found = if space.plain {
                 distances::<S, true>(simd, space, panel, cells)
             } else {
                 distances::<S, false>(simd, space, panel, cells)
             };
-            for ((&probe, nearest), distances) in probes.iter().zip(nearest).zip(&distances) {
-                let mut nearer = distances.simd_lt(nearest.limit).to_bitmask();
-                while nearer != 0 {
-                    let lane = nearer.trailing_zeros() as usize % WIDTH;
-                    nearer &= nearer - 1;
-                    if let Some(&row) = rows.get(lane).filter(|&&row| row != probe) {
-                        nearest.offer(row, distances[lane]);
-                    }
+        }
+        // Few rows get in, and which is hard to predict, so 64 verdicts share one branch.
+        for first in (0..probes.len()).step_by(64 / WIDTH) {
+            let mut nearer = 0;
+            for (distances, nearest) in
+                found[first..].iter().zip(&nearest[first..]).take(64 / WIDTH).rev()
+            {
+                let distances = f64x8::load_array_ref(simd, distances);
+                nearer = nearer << WIDTH | distances.simd_lt(nearest.limit).to_bitmask();
+            }
+            while nearer != 0 {
+                let bit = nearer.trailing_zeros() as usize;
+                nearer &= nearer - 1;
+                let (at, lane) = (first + bit / WIDTH, bit % WIDTH);
+                if let Some(&row) = rows.get(lane).filter(|&&row| row != probes[at]) {
+                    nearest[at].offer(row, found[at][lane]);
                 }
             }
         }
@@ -90,7 +101,7 @@ fn distances<S: Simd, const ALL_PLAIN: bool>(
     space: &Space,
     panel: &[Lanes],
     probes: &[[f64; TOGETHER]],
-) -> [f64x8<S>; TOGETHER] {
+) -> [Lanes; TOGETHER] {
     let mut sums = [f64x8::splat(simd, 0.0); TOGETHER];
     for ((rows, probes), column) in panel.iter().zip(probes).zip(&space.columns) {
         let rows = f64x8::load_array_ref(simd, rows);
@@ -105,7 +116,7 @@ fn distances<S: Simd, const ALL_PLAIN: bool>(
             }
         }
     }
-    sums
+    sums.map(|sum| sum.to_array())
 }
 
 #[inline(always)]
