@@ -1,10 +1,13 @@
 //! One file for each command, with its `Args` and its `run`.
 
+mod compare;
 mod completions;
 mod fit;
 mod map;
+mod rank;
 mod results;
 mod serve;
+mod steps;
 
 use clap::{Parser, Subcommand};
 
@@ -30,6 +33,12 @@ enum Command {
     Fit(fit::Args),
     /// Map given centroids, or with --labels any existing clustering
     Map(map::Args),
+    /// Score each column against known classes with four feature scores
+    Rank(rank::Args),
+    /// Run every mapping method and weighting side by side
+    Compare(compare::Args),
+    /// Show k-means round by round, as a textbook would
+    Steps(steps::Args),
     /// Start the local web app
     Serve(serve::Args),
     /// Print a completion script for a shell
@@ -41,6 +50,9 @@ impl Cli {
         match self.command {
             Command::Fit(args) => fit::run(args),
             Command::Map(args) => map::run(args),
+            Command::Rank(args) => rank::run(args),
+            Command::Compare(args) => compare::run(args),
+            Command::Steps(args) => steps::run(args),
             Command::Serve(args) => serve::run(args),
             Command::Completions(args) => completions::run(args),
         }

@@ -1,0 +1,44 @@
+//! `centromap rank`: the four feature scores of each column.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use centromap::threads;
+use centromap::weights::rank;
+use centromap_report::experiment::ranking_text;
+
+use crate::arguments::{self, Columns, Reading, Run};
+use crate::output;
+use crate::progress::Bar;
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("use_columns", |arg| arg.help("Score only these columns, separated by commas")),
+    mut_arg("categories", |arg| arg.hide(true))
+)]
+pub struct Args {
+    /// The table, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    run: Run,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut options = arguments::options(&[&args.columns, &args.run])?;
+    let bar = Bar::new();
+    let ranking = threads::run(options.threads, || -> Result<_> {
+        let table = args.reading.read(&args.file, &mut options, &bar)?;
+        rank(&table, &options, &bar).with_context(|| table.name.clone())
+    })??;
+    drop(bar);
+    ranking.warnings.iter().for_each(|warning| output::warn(warning));
+    if args.run.json {
+        output::print_json(&ranking)
+    } else {
+        output::print(&ranking_text(&ranking))
+    }
+}

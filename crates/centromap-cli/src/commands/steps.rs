@@ -1,0 +1,63 @@
+//! `centromap steps`: k-means round by round.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use centromap::steps::steps;
+use centromap::threads;
+use centromap_io::{check_folder, write_folder};
+use centromap_report::Source;
+use centromap_report::experiment::steps_text;
+use centromap_report::outputs::steps_files;
+
+use crate::arguments::{self, Clustering, Columns, Measuring, Reading, Run};
+use crate::output;
+use crate::progress::Bar;
+
+const PAGE: &str = "report.html";
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("k", |arg| arg.help("The number of clusters [default: as many as --start names]")),
+    mut_arg("scale", |arg| arg.help("How columns are brought to a common size [default: none]")),
+    mut_arg("effort", |arg| arg.hide(true))
+)]
+pub struct Args {
+    /// The table, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    clustering: Clustering,
+    /// The rows to start from: by id, or by position from 1 where there is no id column [default: k-means++]
+    #[arg(long, value_name = "ROWS", value_delimiter = ',', help_heading = "Clustering")]
+    start: Vec<String>,
+    #[command(flatten)]
+    columns: Columns,
+    #[command(flatten)]
+    measuring: Measuring,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    run: Run,
+    /// Write report.html, a page that plays the rounds, into this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut options =
+        arguments::options(&[&args.clustering, &args.columns, &args.measuring, &args.run])?;
+    if let Some(folder) = &args.out {
+        check_folder(folder, &[PAGE], &[&args.file])?;
+    }
+    let bar = Bar::new();
+    let table =
+        threads::run(options.threads, || args.reading.read(&args.file, &mut options, &bar))??;
+    let steps = steps(&table, &options, &args.start, &bar).with_context(|| table.name.clone())?;
+    drop(bar);
+    steps.warnings.iter().for_each(|warning| output::warn(warning));
+    if let Some(folder) = &args.out {
+        write_folder(folder, &steps_files(&steps, &Source::named(&table.name)), &[&args.file])?;
+        output::note(&format!("Wrote {PAGE} to {}", folder.display()));
+    }
+    if args.run.json { output::print_json(&steps) } else { output::print(&steps_text(&steps)) }
+}
