@@ -26,7 +26,7 @@ TARGETS = [
 
 
 def centroids(k: int) -> np.ndarray:
-    """Points in a few loose groups, whose spread falls from feature to feature as real data's does."""
+    """Points in a few loose groups, whose spread falls from feature to feature."""
     random = np.random.default_rng(k)
     groups = random.normal(size=(max(2, round(k**0.5)), FEATURES))
     points = groups[random.integers(len(groups), size=k)] + random.normal(size=(k, FEATURES)) / 2

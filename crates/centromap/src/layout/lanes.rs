@@ -194,3 +194,33 @@ pub(super) fn squared_gaps<S: Simd>(simd: S, block: (&Block, &Block), to: Point)
     let (down, across) = (load(simd, block.0) - to[0], load(simd, block.1) - to[1]);
     down * down + across * across
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+    use crate::layout::Grid;
+    use crate::layout::spacing::Spacing;
+
+    #[test]
+    fn changes_match_totals_with_the_same_bits_on_the_plainest_cpu() {
+        let centroids = Array2::from_shape_fn((19, 3), |(a, b)| ((a * a + b) as f64).sin());
+        let truth = Separations::new(centroids.view(), Default::default(), &()).unwrap();
+        let (square, pairs) = (Square::new(&truth), Spacing::new(5, truth.least, Grid::default()));
+        let cells: Vec<Cell> = (0..19).map(|at| [at, at * 7 % 19]).collect();
+        for (partner, to) in [(None, [19, 4]), (Some(17), cells[17])] {
+            let step = Step { mover: 2, partner, from: cells[2], to };
+            let sums = |level| {
+                let mut positions = Positions { level, ..Positions::of_cells(&cells) };
+                let (before, change) =
+                    (positions.totals(&square, &pairs), positions.change(&square, &pairs, step));
+                positions.take(step);
+                (before, change, positions.totals(&square, &pairs))
+            };
+            let (before, change, after) = sums(Level::new());
+            assert!((before[0] + f64::from(change[0]) - after[0]).abs() < 1e-6 * after[0]);
+            assert_eq!(sums(Level::baseline()), (before, change, after));
+        }
+    }
+}

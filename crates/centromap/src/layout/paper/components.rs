@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::projection::{Coordinate, Projection};
 use crate::layout::principal::{Direction, add, leading_pair};
 use crate::layout::{Axis, Members, Request};
-use crate::{Monitor, Points, Result};
+use crate::{MatrixView, Monitor, Points, Result};
 
 /// Up to this many features the components are exact. With more, they have long converged by then.
 const EIGENVECTOR_STEPS: usize = 60;
@@ -49,25 +49,24 @@ fn project_rows(
 struct CentredRows<'a, 'p> {
     points: &'a Points<'p>,
     mean: Vec<f64>,
-    /// The largest deviation, divided out so that squares neither overflow nor vanish.
-    unit: f64,
+    /// One over the largest deviation, so that squares neither overflow nor vanish.
+    factor: f64,
     monitor: &'a dyn Monitor,
 }
 
 impl<'a, 'p> CentredRows<'a, 'p> {
     fn new(points: &'a Points<'p>, monitor: &'a dyn Monitor) -> Self {
-        let mut rows = Self { points, mean: points.row(0), unit: 1.0, monitor };
-        let (mut sums, mut total, mut largest) =
-            (vec![0.0; points.columns()], 0.0, f64::MIN_POSITIVE);
-        for row in (0..points.rows()).filter(|&row| rows.weight(row) > 0.0) {
+        let mut rows = Self { points, mean: points.row(0), factor: 1.0, monitor };
+        let (mut values, mut sums) = (vec![0.0; points.columns()], vec![0.0; points.columns()]);
+        let (mut total, mut largest) = (0.0, f64::MIN_POSITIVE);
+        for row in 0..points.rows() {
+            rows.read(row, 1.0, &mut values);
+            add(&mut sums, &values, rows.weight(row));
             total += rows.weight(row);
-            for (column, sum) in sums.iter_mut().enumerate() {
-                *sum += rows.weight(row) * rows.get(row, column);
-                largest = largest.max(rows.get(row, column).abs());
-            }
+            largest = values.iter().fold(largest, |largest, value| largest.max(value.abs()));
         }
         add(&mut rows.mean, &sums, 1.0 / total);
-        Self { unit: largest, ..rows }
+        Self { factor: 1.0 / largest, ..rows }
     }
 
     #[inline]
@@ -75,9 +74,20 @@ impl<'a, 'p> CentredRows<'a, 'p> {
         self.points.weights().map_or(1.0, |weights| weights[row])
     }
 
-    #[inline]
-    fn get(&self, row: usize, column: usize) -> f64 {
-        (self.points.get(row, column) - self.mean[column]) / self.unit
+    /// Copies one row, times `amount`, into `values`.
+    fn read(&self, row: usize, amount: f64, values: &mut [f64]) {
+        let slots = values.iter_mut().zip(&self.mean);
+        let put = |(slot, mean): (&mut f64, &f64), value: f64| {
+            *slot = (value - mean) * self.factor * amount
+        };
+        match self.points.view() {
+            MatrixView::F32(rows) => {
+                slots.zip(rows.row(row)).for_each(|(slot, &value)| put(slot, value.into()))
+            }
+            MatrixView::F64(rows) => {
+                slots.zip(rows.row(row)).for_each(|(slot, &value)| put(slot, value))
+            }
+        }
     }
 
     /// The two components, and the total variance in the units of their values.
@@ -112,20 +122,20 @@ impl<'a, 'p> CentredRows<'a, 'p> {
         term: impl Fn(ArrayView2<f64>) -> Array2<f64> + Sync,
     ) -> Result<Array2<f64>> {
         let (rows, columns) = (self.points.rows(), self.points.columns());
-        let height = (VALUES_IN_BLOCK / columns).max(columns.min(256));
+        // Multiplying a block by itself is only quick if the block is tall.
+        let height = (VALUES_IN_BLOCK / columns).max(shape.0.min(256));
         let part = |part: usize| {
-            let mut sum = Array2::zeros(shape);
+            let (mut sum, mut buffer) =
+                (Array2::zeros(shape), vec![0.0; height.min(rows) * columns]);
             for first in (part * height..rows).step_by(PARTS * height) {
                 self.monitor.check()?;
-                let mut block = Array2::zeros((height.min(rows - first), columns));
-                for (mut values, row) in block.outer_iter_mut().zip(first..) {
-                    let root = self.weight(row).sqrt();
-                    values
-                        .iter_mut()
-                        .zip(0..)
-                        .for_each(|(value, at)| *value = root * self.get(row, at));
+                let height = height.min(rows - first);
+                for (values, row) in buffer.chunks_exact_mut(columns).zip(first..first + height) {
+                    self.read(row, self.weight(row).sqrt(), values);
                 }
-                sum += &term(block.view());
+                let block = ArrayView2::from_shape((height, columns), &buffer)
+                    .expect("the buffer holds a block");
+                sum += &term(block);
             }
             Ok(sum)
         };
@@ -137,14 +147,14 @@ impl<'a, 'p> CentredRows<'a, 'p> {
     fn cluster_means(&self, labels: &[u32], centroids: ArrayView2<f64>) -> Array2<f64> {
         let mut means = Array2::zeros(centroids.dim());
         let mut sizes = Array1::<f64>::zeros(centroids.nrows());
+        let mut values = vec![0.0; centroids.ncols()];
         for (row, &label) in labels.iter().enumerate() {
             sizes[label as usize] += self.weight(row);
-            for (column, sum) in means.row_mut(label as usize).iter_mut().enumerate() {
-                *sum += self.weight(row) * self.get(row, column);
-            }
+            self.read(row, self.weight(row), &mut values);
+            means.row_mut(label as usize).scaled_add(1.0, &aview1(&values));
         }
         for ((cluster, column), mean) in means.indexed_iter_mut() {
-            let centroid = (centroids[[cluster, column]] - self.mean[column]) / self.unit;
+            let centroid = (centroids[[cluster, column]] - self.mean[column]) * self.factor;
             *mean = if sizes[cluster] > 0.0 { *mean / sizes[cluster] } else { centroid };
         }
         means

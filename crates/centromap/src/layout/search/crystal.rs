@@ -55,22 +55,31 @@ impl Crystal {
         cross(self.0[0], self.0[1]) as f64 / squared(self.0[0]) as f64
     }
 
+    /// The sites on the grid, one of them at `origin`.
+    fn sites(self, grid: Grid, origin: Cell) -> Vec<Cell> {
+        // Euclid's algorithm gives two offsets that span the same lattice, one of them along a row.
+        let [mut next_row, mut along] = self.0;
+        while along[0] != 0 {
+            let times = next_row[0] / along[0];
+            (next_row, along) = (along, [0, 1].map(|axis| next_row[axis] - times * along[axis]));
+        }
+        let (down, across) =
+            (next_row[0].unsigned_abs() as usize, along[1].unsigned_abs() as usize);
+        let in_row = |row: usize| {
+            let shift = (row as i64 - origin[0] as i64) / next_row[0] * next_row[1];
+            let first = (origin[1] as i64 + shift).rem_euclid(along[1]) as usize;
+            (first..grid.columns()).step_by(across).map(move |column| [row, column])
+        };
+        (origin[0] % down..grid.rows()).step_by(down).flat_map(in_row).collect()
+    }
+
     /// Gives each point the nearest free site, unless the sites are too few or too many.
     pub fn snap(self, points: &[[f64; 2]], grid: Grid, random: &mut Random) -> Option<Vec<Cell>> {
-        let [first, second] = self.0;
-        let area = cross(first, second);
+        let area = cross(self.0[0], self.0[1]);
         if area == 1 || grid.area() > MOST_SITES_EACH * points.len() * area as usize {
             return None;
         }
-        let origin = grid.last().map(|last| random.random_range(0..=last) as i64);
-        // No site of the grid is more steps away along either offset.
-        let steps =
-            2 * (grid.rows() + grid.columns()) as i64 / (squared(first).isqrt() * 3 / 2).max(1) + 1;
-        let site = |a: i64, b: i64| {
-            [0, 1].map(|axis| (origin[axis] + a * first[axis] + b * second[axis]) as usize)
-        };
-        let all = (-steps..=steps).flat_map(|a| (-steps..=steps).map(move |b| site(a, b)));
-        let mut sites: Vec<Cell> = all.filter(|&site| grid.contains(site)).collect();
+        let mut sites = self.sites(grid, grid.last().map(|last| random.random_range(0..=last)));
         let nearest_free = |&[row, column]: &[f64; 2]| {
             let gaps = sites
                 .iter()
@@ -79,5 +88,23 @@ impl Crystal {
             Some(sites.swap_remove(at))
         };
         points.iter().map(nearest_free).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::grid::closest_squared_gap;
+
+    #[test]
+    fn sites_keep_the_spacing_and_fill_the_grid() {
+        let (grid, mut random) = (Grid::new(30, 40).unwrap(), crate::random::stream(0, 0));
+        for tenths in 5..70 {
+            let crystal = Crystal::near(f64::from(tenths) / 10.0, &mut random);
+            let sites = crystal.sites(grid, [13, 7]);
+            assert!(sites.contains(&[13, 7]));
+            assert_eq!(closest_squared_gap(&sites), crystal.squared_spacing());
+            assert!(sites.len() * crystal.squared_spacing() > grid.area() * 3 / 4);
+        }
     }
 }

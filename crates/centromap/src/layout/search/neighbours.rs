@@ -209,3 +209,35 @@ impl<'a> Objective<'a> for Neighbours<'a> {
         taken
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+    use crate::layout::Grid;
+    use crate::layout::separations::Separations;
+
+    #[test]
+    fn the_running_count_stays_exact_through_taken_and_refused_steps() {
+        let mut random = crate::random::stream(0, 0);
+        let centroids = Array2::from_shape_simple_fn((21, 4), || random.random());
+        let truth = Separations::new(centroids.view(), Default::default(), &()).unwrap();
+        let grid = Grid::new(6, 8).unwrap();
+        let problem = Problem::new(&truth, grid, None);
+        let mut cells: Vec<Cell> = (0..21).map(|at| grid.cell(at)).collect();
+        let mut objective = Neighbours::new(&problem, Origin::Fresh, &mut random);
+        objective.reset(&Positions::of_cells(&cells), 1.0);
+        for _ in 0..500 {
+            let (mover, to) = (random.random_range(0..21), grid.cell(random.random_range(0..48)));
+            let (from, partner) = (cells[mover], cells.iter().position(|&cell| cell == to));
+            let step = Step { mover, partner, from, to };
+            if from != to && objective.try_step(&Positions::of_cells(&cells), step, 0.02) {
+                cells[partner.unwrap_or(mover)] = from;
+                cells[mover] = to;
+            }
+            let lost = f64::from(objective.losses.iter().sum::<f32>()) * objective.one_neighbour;
+            assert!((lost + scores::neighbours_kept(&problem.nearest, &cells) - 1.0).abs() < 1e-5);
+        }
+    }
+}
