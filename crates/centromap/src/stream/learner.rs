@@ -8,6 +8,7 @@ use super::cluster::Cluster;
 use super::group::Group;
 use super::review::{move_to_means, review};
 use super::tally::{Plane, tally};
+use crate::distance::normalise;
 use crate::kmeans::Assigner;
 use crate::{Distance, Effort, Error, KMeans, Monitor, Points, Quietly, Result, random};
 
@@ -150,9 +151,6 @@ impl Stream {
         let halves = tally(batch, &labels, &self.planes(&self.centroids));
         let placed = halves.iter().zip(rows(&self.centroids));
         let seen = Totals::of(placed.flat_map(|([a, b], centroid)| [(a, centroid), (b, centroid)]));
-        if !(seen.sse + self.reviewed.sse).is_finite() {
-            return Err(Error::Input("the squared distances in this batch exceed 1e308".into()));
-        }
 
         let k = self.clusters.len() as f64;
         let expected = seen.weight * (self.reviewed.sse / self.reviewed.weight);
@@ -230,11 +228,8 @@ fn directions(batch: &Points) -> Result<Points<'static>> {
 }
 
 fn unit_rows(mut array: Array2<f64>) -> Array2<f64> {
-    for mut row in array.rows_mut() {
-        let length = row.dot(&row).sqrt();
-        if length > 0.0 {
-            row /= length;
-        }
+    for row in array.rows_mut() {
+        normalise(row.into_slice().expect("row-major"));
     }
     array
 }

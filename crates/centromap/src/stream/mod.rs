@@ -1,14 +1,24 @@
 //! Clustering data that does not fit in memory.
 //!
-//! A [`Stream`] sees each batch of rows once.
+//! A [`Stream`] sees each batch of rows once (`learner`, on `tally`, `cluster` and `review`).
+//!
+//! Shards can be read again, wherever they are held. A start is found on their [`sample`], and
+//! [`KMeans::fit_shards`](crate::KMeans::fit_shards) then puts one [`Question`] a round to them.
+//! Carrying questions and answers is left to the caller.
 
 mod cluster;
 mod group;
 mod learner;
+mod question;
 mod review;
+mod sample;
+mod sharded;
 mod tally;
 
 pub use learner::{Labelled, Stream};
+pub use question::{Answer, Question};
+pub use sample::{Sample, sample};
+pub use sharded::ShardedFit;
 
 use crate::kmeans::Neighbour;
 
