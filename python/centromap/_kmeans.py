@@ -1,5 +1,6 @@
 """The scikit-learn estimator."""
 
+import operator
 import warnings
 from collections.abc import Callable
 from typing import Any, Literal, Self
@@ -29,6 +30,7 @@ from centromap._arrays import (
     refuse_masked,
 )
 from centromap._choices import Distance, Effort
+from centromap._shards import Shards, Slices
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -88,7 +90,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     """
 
     cluster_centers_: Floats
-    labels_: Labels
+    labels_: Any
     inertia_: float
     n_iter_: int
     converged_: bool
@@ -128,10 +130,15 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Clusters the rows of `X`. `y` is ignored."""
         _parameters.check(self)
+        seed = _parameters.seed_of(self.random_state)
+        if shards := self._shards(X, sample_weight, reset=True):
+            self._keep(self._run_on_shards(shards, seed))
+            self.labels_ = self._label_shards(shards)
+            return self
         rows = self._rows(X, reset=True)
         _parameters.check_enough_rows(self, len(rows))
-        weights = as_weights(sample_weight, len(rows))
-        fitted = self._best_run(rows, weights, _parameters.seed_of(self.random_state))
+        fitted = self._best_run(rows, as_weights(sample_weight, len(rows)), seed)
+        self.labels_ = fitted["labels"]
         self._keep(fitted)
         return self
 
@@ -165,21 +172,37 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         """Clusters the rows of `X`, and returns their distances to the centroids."""
         return self.fit(X, sample_weight=sample_weight).transform(X)
 
-    def predict(self, X: Any) -> Labels:
+    def predict(self, X: Any) -> Any:
         """The nearest centroid of each row, the lowest number on ties."""
-        return _native.labels(self._centroids(), self.distance, self._rows(X), self.threads)
+        centroids = self._centroids()
+        if shards := self._shards(X):
+            return self._label_shards(shards)
+        return _native.labels(centroids, self.distance, self._rows(X), self.threads)
 
     def transform(self, X: Any) -> Any:
         """The distance from each row to each centroid, in the float type of `X`."""
-        centroids, rows = self._centroids(), self._rows(X)
-        distances = _native.distances(centroids, self.distance, rows, self.threads)
-        return distances.astype(rows.dtype, copy=False)
+        centroids, distance = self._centroids(), self.distance
+
+        def measure(rows: Rows, _weights: object, _first: int, threads: int | None) -> Any:
+            return _native.distances(centroids, distance, rows, threads).astype(
+                rows.dtype, copy=False
+            )
+
+        if shards := self._shards(X):
+            return shards.stack(measure, shards.dtype, len(centroids))
+        return measure(self._rows(X), None, 0, self.threads)
 
     def score(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus the SSE of `X` about the fitted centroids, so that higher is better."""
-        centroids, rows = self._centroids(), self._rows(X)
-        weights = as_weights(sample_weight, len(rows))
-        return -_native.sse(centroids, self.distance, rows, weights, self.threads)
+        centroids, distance = self._centroids(), self.distance
+
+        def sse(rows: Rows, weights: Floats | None, _first: int, threads: int | None) -> float:
+            return _native.sse(centroids, distance, rows, weights, threads)
+
+        if shards := self._shards(X, sample_weight):
+            return -shards.fold(sse, operator.add) if shards.shape[0] else 0.0
+        rows = self._rows(X)
+        return -sse(rows, as_weights(sample_weight, len(rows)), 0, self.threads)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "cluster_centers_")
@@ -195,13 +218,35 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         return len(self.cluster_centers_)
 
     def _best_run(self, rows: Rows, weights: Floats | None, seed: int) -> "_native.Fitted":
-        listener = _print_step if self.verbose else None
+        listener, mapped = _print_step if self.verbose else None, isinstance(rows, np.memmap)
         runs = _parameters.runs(self, rows, seed)
-        results = (_native.fit(run, rows, weights, self.threads, listener) for run in runs)
+        results = (_native.fit(run, rows, weights, self.threads, listener, mapped) for run in runs)
         return min(results, key=lambda fitted: fitted["sse"])
 
-    def _keep(self, fitted: "_native.Fitted") -> None:
-        self.cluster_centers_, self.labels_ = fitted["centroids"], fitted["labels"]
+    def _run_on_shards(self, shards: Shards, seed: int) -> "_native.Finished":
+        """Finds the start on a sample, unless it is given, and makes the rounds on all rows."""
+        given = not (isinstance(self.init, str) or callable(self.init))
+        start = _parameters.checked_start(self, self.init, shards.shape[1]) if given else None
+        settings = _parameters.settings(self, seed, start)
+        settings.check_for_shards()
+        _parameters.check_enough_rows(self, shards.shape[0])
+        extents, rows, weights = shards.survey(self.n_clusters, seed)
+        if start is None:
+            sample = as_rows(np.concatenate(rows))
+            _parameters.check_enough_rows(self, len(sample))
+            start = self._best_run(sample, np.concatenate(weights), seed)["centroids"]
+        return _native.fit_shards(settings, start, extents, shards.ask)
+
+    def _label_shards(self, shards: Shards) -> Any:
+        centroids, distance = self._centroids().copy(), self.distance
+
+        def label(rows: Rows, _weights: object, _first: int, threads: int | None) -> Labels:
+            return _native.labels(centroids, distance, rows, threads)
+
+        return shards.stack(label, np.int32)
+
+    def _keep(self, fitted: "_native.Finished") -> None:
+        self.cluster_centers_ = fitted["centroids"]
         self.inertia_, self.n_iter_ = fitted["sse"], fitted["rounds"]
         self.converged_, self.n_steps_ = fitted["converged"], 1
         self._cluster_weights, self._stream = fitted["cluster_weights"], None
@@ -224,6 +269,15 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This KMeans instance is not fitted yet. Call 'fit' first.")
         return as_centroids(self.cluster_centers_)
+
+    def _split(self, X: Any, weights: Any) -> Shards | None:
+        """`X` as shards, if it is not to be read whole."""
+        return Slices(X, weights, self.threads) if Slices.suit(X) else None
+
+    def _shards(self, X: Any, weights: Any = None, *, reset: bool = False) -> Shards | None:
+        if shards := self._split(X, weights):
+            validate_data(self, shards.template, reset=reset, skip_check_array=True)
+        return shards
 
     def _rows(self, X: Any, *, reset: bool = False) -> Rows:
         """`X` as Rust borrows it. Rust finds NaN and infinity as it reads."""

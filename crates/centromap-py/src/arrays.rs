@@ -65,3 +65,8 @@ pub type Labels<'py> = Bound<'py, PyArray1<i32>>;
 pub fn label_array(py: Python<'_>, labels: Vec<u32>) -> Labels<'_> {
     labels.into_iter().map(u32::cast_signed).collect::<Vec<_>>().into_pyarray(py)
 }
+
+/// Labels, with -1 for a row that has none.
+pub fn optional_labels(py: Python<'_>, labels: impl Iterator<Item = Option<u32>>) -> Labels<'_> {
+    PyArray1::from_iter(py, labels.map(|label| label.map_or(-1, u32::cast_signed)))
+}

@@ -32,5 +32,11 @@ pub fn to_json(value: &impl Serialize) -> PyResult<String> {
 
 /// The other way.
 pub fn from_json<T: DeserializeOwned>(json: &str) -> PyResult<T> {
-    serde_json::from_str(json).map_err(|cause| PyValueError::new_err(cause.to_string()))
+    let mut reader = serde_json::Deserializer::from_str(json);
+    serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+        // Users never see this JSON, so name the option and not its line.
+        let (option, cause) = (error.path(), error.inner().to_string());
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        PyValueError::new_err(format!("{option}: {cause}"))
+    })
 }

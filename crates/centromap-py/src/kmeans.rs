@@ -7,7 +7,7 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::arrays::{Labels, Rows, Weights, label_array, matrix, owned, points};
-use crate::convert::choice;
+use crate::convert::{choice, exception};
 use crate::runner::{run, run_reporting};
 
 /// The settings of one k-means run.
@@ -40,6 +40,10 @@ impl Settings {
         };
         Ok(Self(KMeans { seed, restarts, max_rounds, tolerance, allow_empty: true, ..settings }))
     }
+
+    fn check_for_shards(&self) -> PyResult<()> {
+        self.0.check_for_shards().map_err(exception)
+    }
 }
 
 /// A finished run.
@@ -62,12 +66,17 @@ pub fn fit<'py>(
     weights: Weights<'py>,
     threads: Option<usize>,
     listener: Option<Py<PyAny>>,
+    mapped: bool,
 ) -> PyResult<Fitted<'py>> {
     let (rows, weights) = (rows.view(), owned(weights));
+    let mut settings = settings.0.clone();
+    if mapped {
+        settings.cache_bytes = KMeans::MAPPED_CACHE_BYTES;
+    }
     let (clustering, cluster_weights) = run_reporting(py, threads, listener, |monitor| {
         let points = points(rows, weights)?;
-        let clustering = settings.0.fit_watched(&points, monitor)?;
-        let mut cluster_weights = vec![0.0; settings.0.k];
+        let clustering = settings.fit_watched(&points, monitor)?;
+        let mut cluster_weights = vec![0.0; settings.k];
         for (row, &label) in clustering.labels.iter().enumerate() {
             cluster_weights[label as usize] += points.weights().map_or(1.0, |all| all[row]);
         }

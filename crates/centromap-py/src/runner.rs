@@ -29,7 +29,7 @@ pub fn run_reporting<T: Send>(
     listener: Option<Py<PyAny>>,
     job: impl FnOnce(&dyn Monitor) -> centromap::Result<T> + Send,
 ) -> PyResult<T> {
-    let pool = threads::pool(threads.or_else(openmp_threads)).map_err(exception)?;
+    let pool = threads::pool(thread_count(threads)).map_err(exception)?;
     let (cancelled, mut outcome) = (AtomicBool::new(false), None);
     py.detach(|| {
         let (sender, steps) = channel();
@@ -58,6 +58,11 @@ fn attend(py: Python<'_>, news: Option<(&Py<PyAny>, Progress)>) -> PyResult<()> 
         listener.call1(py, (step.stage, step.done, step.total))?;
     }
     py.check_signals()
+}
+
+/// The count that was asked for, or else `OMP_NUM_THREADS`, which joblib sets in its workers.
+pub fn thread_count(asked: Option<usize>) -> Option<usize> {
+    asked.or_else(openmp_threads)
 }
 
 /// The variable may list a count for each level of nesting; the first is the outermost.

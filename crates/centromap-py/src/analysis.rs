@@ -1,0 +1,100 @@
+//! The whole job on a table, and its views.
+
+use std::path::PathBuf;
+
+use centromap::analysis::{self, Outcome};
+use centromap::options::Options;
+use centromap_report::{outputs, text, visual};
+use pyo3::prelude::*;
+
+use crate::arrays::{Labels, optional_labels};
+use crate::convert::{exception, from_json, to_json};
+use crate::model::Model;
+use crate::runner::thread_count;
+use crate::table::{Table, save};
+
+/// The options, with the thread count that the runner will use.
+pub fn options(json: &str) -> PyResult<Options> {
+    let options: Options = from_json(json)?;
+    Ok(Options { threads: thread_count(options.threads), ..options })
+}
+
+/// A finished analysis, with the table whose ids its labels are saved beside.
+#[pyclass(module = "centromap._native")]
+pub struct Analysis {
+    outcome: Outcome,
+    table: Py<Table>,
+}
+
+#[pymethods]
+impl Analysis {
+    /// Refuses bad options before a large table is read.
+    #[staticmethod]
+    fn check(json: &str) -> PyResult<()> {
+        options(json)?.check().map_err(exception)
+    }
+
+    #[staticmethod]
+    fn fit(py: Python<'_>, table: Py<Table>, json: &str, like: Option<&Model>) -> PyResult<Self> {
+        let (options, like) = (options(json)?, like.map(|like| &like.0));
+        let outcome = table.get().run(py, options.threads, |table, monitor| {
+            analysis::analyze(table, &options, like, monitor)
+        })?;
+        Ok(Self { outcome, table })
+    }
+
+    #[staticmethod]
+    fn map(py: Python<'_>, table: Py<Table>, json: &str, labels: Option<&str>) -> PyResult<Self> {
+        let options = options(json)?;
+        let outcome = table.get().run(py, options.threads, |table, monitor| {
+            analysis::map(table, labels, &options, monitor)
+        })?;
+        Ok(Self { outcome, table })
+    }
+
+    fn labels<'py>(&self, py: Python<'py>) -> Labels<'py> {
+        optional_labels(py, self.outcome.labels.iter().copied())
+    }
+
+    fn model(&self) -> Option<Model> {
+        self.outcome.model.clone().map(Model)
+    }
+
+    fn rename(&mut self, cluster: usize, name: &str) -> PyResult<()> {
+        self.outcome.rename(cluster, name).map_err(exception)
+    }
+
+    fn json(&self) -> PyResult<String> {
+        to_json(&self.outcome.analysis)
+    }
+
+    fn text(&self) -> String {
+        text::summary(&self.outcome.analysis, &text::Style::default())
+    }
+
+    fn svg(&self) -> String {
+        visual::map_svg(&self.outcome.analysis, &self.table.get().source)
+    }
+
+    fn png(&self) -> Vec<u8> {
+        visual::map_png(&self.outcome.analysis, &self.table.get().source)
+    }
+
+    fn html(&self) -> String {
+        visual::report_html(&self.outcome.analysis, &self.table.get().source)
+    }
+
+    fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        let (outcome, input) = (&self.outcome, self.table.get());
+        let files = input.run(py, outcome.analysis.options.threads, |table, _| {
+            Ok(outputs::fit_files(outcome, table, &input.source))
+        })?;
+        py.detach(|| save(&folder, &files, input.path().as_slice()))
+    }
+}
+
+/// A page in a sandboxed frame, for a notebook's output cell.
+#[pyfunction]
+pub fn framed(page: &str) -> String {
+    visual::framed(page)
+}
