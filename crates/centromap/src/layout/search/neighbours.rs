@@ -22,6 +22,8 @@ pub(super) struct Neighbours<'a> {
     problem: &'a Problem<'a>,
     stress: Stress<'a>,
     stress_weight: f64,
+    /// How many neighbours a cluster's very nearest counts for.
+    nearest_weight: f32,
     /// The energy of one lost neighbour.
     one_neighbour: f64,
     /// How many nearest count for each cluster.
@@ -48,11 +50,12 @@ fn strain(squared_stress: f64) -> f64 {
     squared_stress.max(0.0).sqrt() * (1.0 + 5.0 * squared_stress)
 }
 
-/// What a unit of strain costs, against losing every neighbour.
+/// The weight of two further costs: strain, and losing a cluster's very nearest, which is what a
+/// reader looks for first.
 ///
-/// Among a handful of clusters each neighbour is plain to see, so on a fresh map stress only breaks
-/// ties. Its weight rises from 9 clusters to 20.
-fn stress_weight(problem: &Problem) -> f64 {
+/// Among a handful of clusters every neighbour is plain to see, so on a fresh map these only break
+/// ties. Their weight rises from 9 clusters to 20.
+fn extras_weight(problem: &Problem) -> f64 {
     if problem.is_fresh() { ((problem.k() as f64 - 9.0) / 11.0).clamp(1e-3, 1.0) } else { 1.0 }
 }
 
@@ -76,7 +79,8 @@ impl Neighbours<'_> {
             let share = f32::from(gap > reach.edge) + f32::from(gap == reach.edge) * on_edge;
             share * (1.0 - self.leniency * reach.edge / gap)
         };
-        self.problem.nearest[cluster][..self.count].iter().map(lost).sum()
+        let nearest = &self.problem.nearest[cluster][..self.count];
+        self.nearest_weight * lost(&nearest[0]) + nearest[1..].iter().map(lost).sum::<f32>()
     }
 
     #[inline]
@@ -134,8 +138,16 @@ impl<'a> Objective<'a> for Neighbours<'a> {
     const EFFORT: Effort = Effort { sweeps: 20_000.0, run_length: 30.0 };
 
     fn score(problem: &Problem, cells: &[Cell]) -> f64 {
-        let lost = 1.0 - scores::neighbours_kept(&problem.nearest, cells);
-        lost + stress_weight(problem) * strain(Stress::score(problem, cells))
+        let count = scores::counted_neighbours(problem.k());
+        let (mut lost, mut nearest_lost) = (0.0, 0.0);
+        for (cluster, nearest) in problem.nearest.iter().enumerate() {
+            let credits = scores::credits(cluster, &nearest[..count], cells);
+            lost += count as f64 - credits.iter().sum::<f64>();
+            nearest_lost += 1.0 - credits[0];
+        }
+        let links = (count * problem.k()) as f64;
+        let extras = nearest_lost / links + strain(Stress::score(problem, cells));
+        lost / links + extras_weight(problem) * extras
     }
 
     fn middling_score(_: &Problem) -> f64 {
@@ -152,7 +164,8 @@ impl<'a> Objective<'a> for Neighbours<'a> {
         let steering = random.random::<f64>().powi(2);
         Self {
             problem,
-            stress_weight: stress_weight(problem).max(steering),
+            stress_weight: extras_weight(problem).max(steering),
+            nearest_weight: 1.0 + extras_weight(problem) as f32,
             one_neighbour: 1.0 / (count * k) as f64,
             stress: Stress::new(problem, origin, random),
             count,
@@ -227,6 +240,7 @@ mod tests {
         let problem = Problem::new(&truth, grid, None);
         let mut cells: Vec<Cell> = (0..21).map(|at| grid.cell(at)).collect();
         let mut objective = Neighbours::new(&problem, Origin::Fresh, &mut random);
+        objective.nearest_weight = 1.0;
         objective.reset(&Positions::of_cells(&cells), 1.0);
         for _ in 0..500 {
             let (mover, to) = (random.random_range(0..21), grid.cell(random.random_range(0..48)));
