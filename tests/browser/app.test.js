@@ -22,7 +22,7 @@ const CUSTOMERS = example("customers.csv");
 const WORKED = example("worked-example.csv");
 const address = await serve();
 
-const settled = (page) => page.locator('main[aria-busy="false"]:not(.stale) h1').waitFor();
+const settled = (page) => page.locator('main[aria-busy="false"]:not([inert]) h1').waitFor();
 
 async function type(page, name, text) {
   await page.locator(`[name=${name}]`).fill(text);

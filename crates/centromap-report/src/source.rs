@@ -27,7 +27,7 @@ impl Source {
         let start = match &analysis.origin {
             Origin::Fit => vec!["fit".into(), file],
             Origin::Centroids => vec!["map".into(), file],
-            Origin::Labels(column) => vec!["map".into(), file, format!("--labels={column}")],
+            Origin::Labels(column) => vec!["map".into(), file, "--labels".into(), column.clone()],
         };
         let words = [start, analysis.options.to_arguments(), self.arguments.clone()].concat();
         let quoted = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str));

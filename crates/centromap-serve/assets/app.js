@@ -119,7 +119,7 @@ function update() {
   if (!chosen) return;
   run(async (job) => {
     // Until an answer comes, what is on show does not match the options.
-    main.classList.add("stale");
+    main.inert = true;
     if (!table || !(await isHeld(table))) table = await upload(chosen, job);
     const [url, asked] = [`api/tables/${table.id}`, await currentRun()];
     if (view === "compare") return showComparison(url, asked, job);
@@ -185,7 +185,7 @@ async function showComparison(url, asked, job) {
 function show(url, { id, html, files }) {
   // The server has escaped all of the user's text in it.
   main.innerHTML = html;
-  main.classList.remove("stale");
+  main.inert = false;
   const links = files.map((name) =>
     make("a", { href: `${url}/results/${id}/files/${name}`, download: name }, name),
   );

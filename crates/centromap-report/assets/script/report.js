@@ -120,6 +120,7 @@ export function mountReport(root, host = {}) {
   menu.addEventListener("change", () => {
     const shading = chosenShading();
     paint(shading);
+    roster.classList.toggle("valued", shading !== null);
     for (const [id, cell] of values.entries()) {
       const value = shading?.values[id] ?? null;
       cell.textContent = shading ? (value === null ? "–" : shading.text(value)) : sizes[id];

@@ -23,6 +23,8 @@ pub struct Label {
     pub anchor: &'static str,
     pub lines: Vec<Line>,
     pub leader: Option<Segment>,
+    /// A patch that fades a link which could not be avoided.
+    pub backing: Option<Rect>,
 }
 
 /// One line of a [`Label`].
@@ -144,10 +146,12 @@ impl Scene<'_> {
                     * f64::from(spot.leader.is_some_and(|leader| leader.crosses(&mark.body())));
             }
         }
-        let frame = spot.frame.grown(2.0);
-        let crossed =
-            self.links.iter().filter(|link| link.pieces().any(|piece| piece.crosses(&frame)));
-        Some(cost + 70.0 * crossed.count() as f64)
+        Some(cost + 120.0 * self.links_through(spot.frame) as f64)
+    }
+
+    fn links_through(&self, frame: Rect) -> usize {
+        let frame = frame.grown(2.0);
+        self.links.iter().filter(|link| link.pieces().any(|piece| piece.crosses(&frame))).count()
     }
 
     fn label(&self, mark: &Mark, spot: Spot, mut lines: Vec<Line>) -> Label {
@@ -158,7 +162,8 @@ impl Scene<'_> {
             _ => (frame.centre().x, "middle"),
         };
         lines.iter_mut().for_each(|line| line.y = tidy(frame.top + line.y));
-        Label { cluster: mark.id, x, anchor, lines, leader: spot.leader }
+        let backing = (self.links_through(frame) > 0).then_some(frame);
+        Label { cluster: mark.id, x, anchor, lines, leader: spot.leader, backing }
     }
 }
 

@@ -4,7 +4,7 @@ use super::Mark;
 use crate::visual::shapes::{Point, Segment};
 
 /// The bows that are tried in turn, as shares of a line's length.
-const BOWS: [f64; 5] = [0.0, 0.14, -0.14, 0.28, -0.28];
+const BOWS: [f64; 7] = [0.0, 0.14, -0.14, 0.26, -0.26, 0.38, -0.38];
 /// A bowed line is tested as this many straight pieces.
 const PIECES: usize = 12;
 

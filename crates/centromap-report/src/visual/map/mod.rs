@@ -45,15 +45,26 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Joins each cluster to its true nearest. The map misleads where that one is not among the
-    /// nearest on the map, or is drawn much too far away.
+    /// Joins each cluster to its true nearest. The map misleads where that one is drawn much too far
+    /// away, or where another looks clearly nearer.
     pub fn of(map: &'a Placement) -> Self {
         let mut neighbours = BTreeMap::new();
         for (cluster, fidelity) in map.clusters.iter().enumerate() {
             if let Some(nearest) = fidelity.nearest.first() {
                 let pair = [cluster.min(nearest.cluster), cluster.max(nearest.cluster)];
                 let stretched = map.too_far.iter().any(|distortion| distortion.clusters == pair);
-                *neighbours.entry(pair).or_default() |= stretched || !nearest.kept;
+                let [own, nearest] = [cluster, nearest.cluster].map(|at| map.cells[at]);
+                let squared_gap = |cell: &Cell| {
+                    (cell[0].abs_diff(own[0]).pow(2) + cell[1].abs_diff(own[1]).pow(2)) as f64
+                };
+                // A cell's width is allowed for, since the grid rounds every place.
+                let clearly_nearer = (squared_gap(&nearest).sqrt() - 1.0) / 1.5;
+                let outdone = clearly_nearer > 1.0
+                    && map
+                        .cells
+                        .iter()
+                        .any(|cell| *cell != own && squared_gap(cell) < clearly_nearer.powi(2));
+                *neighbours.entry(pair).or_default() |= stretched || outdone;
             }
         }
         Self { grid: map.grid, cells: &map.cells, axes: map.axes.as_ref(), neighbours }
@@ -106,6 +117,9 @@ impl Drawing {
         let [rows, columns] = [map.grid.rows(), map.grid.columns()].map(|count| count as f64);
         let cell = (width - 2.0 * side_margin - axis_room) / rows.max(columns);
         let left = (width + axis_room - cell * columns) / 2.0;
+        // A low grid still needs room for its names.
+        let top_margin =
+            if named { top_margin.max((360.0 - cell * rows) / 2.0) } else { top_margin };
         let plot = Rect::new(left, top_margin, cell * columns, cell * rows);
         let height = (plot.bottom() + top_margin + axis_room).ceil();
 
@@ -116,9 +130,9 @@ impl Drawing {
         let font_size = if k <= MOST_NOTED {
             14.5
         } else if k <= 24 {
-            12.0
+            13.0
         } else {
-            11.0
+            11.5
         };
         let panel = Rect::new(axis_room, 0.0, width - axis_room, height - axis_room);
         let scene = Scene { marks: &marks, links: &links, bounds: panel.grown(-7.0), font_size };
