@@ -19,7 +19,7 @@ const OWN: &[Asset] = &[
     ("app.js", include_str!("../assets/app.js")),
     ("columns.js", include_str!("../assets/columns.js")),
     ("requests.js", include_str!("../assets/requests.js")),
-    ("customers.csv", include_str!("../../../examples/customers.csv")),
+    ("customers.csv", include_str!("../assets/customers.csv")),
 ];
 
 const METHODS: &[Method] = <Method as strum::VariantArray>::VARIANTS;

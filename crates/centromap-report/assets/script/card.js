@@ -90,7 +90,8 @@ export function clusterCard(data, id, onRename) {
   if (rule) {
     const [text, precision, coverage] = rule;
     const fit = `${precision} of such rows are in this cluster, and they make up ${coverage} of it.`;
-    add("Rule of thumb", make("p", {}, text), smallPrint(fit));
+    const unbroken = text.replaceAll(/ ([<≤>=≠]) /g, "\u00a0$1\u00a0");
+    add("Rule of thumb", make("p", {}, unbroken), smallPrint(fit));
   }
   if (nearest.length > 0) {
     const buttons = nearest.map((other) =>

@@ -145,7 +145,9 @@ impl Lesson<'_> {
             if !is_final {
                 frames.push(Frame {
                     title: format!("Round {}: average", at + 1),
-                    text: "Each centroid moves to the middle of its rows.".into(),
+                    text:
+                        "Each centroid moves to the middle of its rows, and leaves a dotted trail."
+                            .into(),
                     centroids: places(&round.new_centroids),
                     labels,
                     moved: Vec::new(),
@@ -161,10 +163,10 @@ impl Lesson<'_> {
             _ if is_first => "Each row joins its nearest centroid.".into(),
             0 => "No row changes cluster.".into(),
             1 => {
-                format!("Row {} is now nearer another centroid (ringed).", self.names(&round.moved))
+                format!("Row {} (ringed) is now nearer another centroid.", self.names(&round.moved))
             }
             _ => format!(
-                "Rows {} are now nearer another centroid (ringed).",
+                "Rows {} (ringed) are now nearer another centroid.",
                 self.names(&round.moved)
             ),
         };
