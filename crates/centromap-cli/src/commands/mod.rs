@@ -1,6 +1,7 @@
 //! One file for each command, with its `Args` and its `run`.
 
 mod compare;
+mod assign;
 mod completions;
 mod fit;
 mod map;
@@ -31,6 +32,8 @@ pub struct Cli {
 enum Command {
     /// Cluster a table, map the clusters and explain them
     Fit(fit::Args),
+    /// Label new rows with a saved model, as CSV on standard output
+    Assign(assign::Args),
     /// Map given centroids, or with --labels any existing clustering
     Map(map::Args),
     /// Score each column against known classes with four feature scores
@@ -49,6 +52,7 @@ impl Cli {
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
             Command::Fit(args) => fit::run(args),
+            Command::Assign(args) => assign::run(args),
             Command::Map(args) => map::run(args),
             Command::Rank(args) => rank::run(args),
             Command::Compare(args) => compare::run(args),

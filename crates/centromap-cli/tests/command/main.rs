@@ -1,5 +1,6 @@
 //! `fit` and `map`, and what all commands share, as a user meets them.
 
+mod assign;
 mod datasets;
 mod failures;
 mod results;
