@@ -104,7 +104,10 @@ impl<'a> Batches<'a> {
             }
             _ => {
                 let text = TextReader::new(input.stream)?;
-                if text.text.contains('\0') {
+                // Exports from databases have the odd zero byte; other formats are full of them.
+                if memchr::memchr_iter(0, text.text.as_bytes()).count() * 500
+                    > text.text.len().max(500)
+                {
                     return Err(Error::Input(
                         "this is not a table in CSV, ARFF, XLSX, Parquet or NPY format: it holds zero bytes".into(),
                     ));

@@ -6,7 +6,7 @@ use centromap::prepare::names_an_identifier;
 use centromap::table::{Column, Texts};
 use rayon::prelude::*;
 
-use super::{Plan, Reading, blank_missing, is_missing_number, is_missing_text, read};
+use super::{Plan, Reading, blank_missing, is_missing_number, is_missing_text, plain_number, read};
 use crate::text::quoted;
 use crate::{BadCells, Decimal, ReadOptions};
 
@@ -25,10 +25,16 @@ impl Stray {
         decimal: Option<Decimal>,
         options: &ReadOptions,
     ) -> Result<f64, Self> {
+        if let Some((value, length)) = plain_number(cell.as_bytes(), decimal)
+            && length == cell.len()
+        {
+            return Ok(value);
+        }
         match cell {
             "" => Err(Self::Missing),
             "NA" => Err(Self::Na),
             _ if is_missing_text(cell, options) => Err(Self::Missing),
+
             _ => read(cell).under(decimal).ok_or_else(|| {
                 if is_missing_number(cell, options) { Self::Missing } else { Self::Text }
             }),
@@ -76,8 +82,9 @@ impl Builder {
         let Self { name, plan, mut values, texts, places } =
             std::mem::replace(self, Self::new(self.name.clone(), self.plan));
         let (decimal, demanded) = match plan {
-            Plan::Text { demanded: true } => return Column::free_text(name, texts),
-            Plan::Text { .. } if spells_na => return Column::text(name, without_na(texts)),
+            Plan::Text { demanded: false } if spells_na => {
+                return Column::text(name, without_na(texts));
+            }
             Plan::Text { .. } => return Column::text(name, texts),
             Plan::Numbers { decimal, demanded } => (decimal, demanded),
         };

@@ -1,8 +1,10 @@
 //! Finding the table between a title above it and totals or footnotes below.
 
+use std::collections::HashSet;
+
 use super::records::Row;
 use crate::cells::{Plan, Reading, is_missing_number, read};
-use crate::{Header, ReadOptions};
+use crate::{Decimal, Header, ReadOptions};
 
 /// How far down a header is looked for.
 const HEAD_ROWS: usize = 100;
@@ -70,27 +72,42 @@ pub(super) fn find_start(rows: &[Row], options: &ReadOptions) -> Start {
 
 /// Whether the first row names columns 0, 1, 2 as pandas does, or by years or wavelengths.
 fn numbers_the_columns(rows: &[Row], numeric: &[usize]) -> bool {
-    let series = |row: &Row| {
-        let cells = numeric.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty());
-        let values: Vec<i64> =
-            cells.map(|cell| cell.parse::<i32>().ok().map(i64::from)).collect::<Option<_>>()?;
-        let step = values.get(1)? - values[0];
-        (step > 0 && values.windows(2).all(|pair| pair[1] - pair[0] == step)).then_some((
-            values[0],
-            step,
-            values.len(),
-        ))
+    let values = |row: &Row| -> Vec<f64> {
+        let value = |&column: &usize| read(row.cell(column)).under(Some(Decimal::Point));
+        numeric.iter().filter_map(value).collect()
     };
-    let Some((first, step, length)) = series(&rows[0]) else { return false };
-    let fractions = rows[1..]
+    let (first, next): (_, Vec<_>) =
+        (values(&rows[0]), rows[1..].iter().take(5).map(values).collect());
+    let alone_is = |pattern: &dyn Fn(&[f64]) -> bool| {
+        first.len() >= 2 && pattern(&first) && !next.iter().any(|row| pattern(row))
+    };
+    let rising = |row: &[f64]| row.is_sorted_by(|a, b| a < b);
+    let years =
+        |row: &[f64]| row.iter().all(|year| year.fract() == 0.0 && (1900.0..2100.0).contains(year));
+    let counting = |row: &[f64]| row.iter().zip(0_u32..).all(|(&value, at)| value == f64::from(at));
+    let even = |row: &[f64]| row.windows(3).all(|three| three[1] - three[0] == three[2] - three[1]);
+    let fractions = next.iter().flatten().any(|value| value.fract() != 0.0);
+    (alone_is(&counting) && (fractions || first.len() >= 3))
+        || (alone_is(&years) && rising(&first))
+        // A row of data is in order by chance once in 40,320 times with 8 columns.
+        || (alone_is(&rising) && first.len() >= 8)
+        || (alone_is(&|row| rising(row) && even(row)) && first.len() >= 3 && first[0] >= 100.0)
+}
+
+/// Whether the row under the header gives units: no number, and words over columns of numbers.
+pub(super) fn gives_units(rows: &[Row]) -> bool {
+    let [units, data, ..] = rows else { return false };
+    let over_numbers =
+        || (0..data.cells.len()).filter(|&at| is_number(data.cell(at))).map(|at| units.cell(at));
+    let words = over_numbers().filter(|cell| {
+        cell.chars().any(char::is_alphabetic) && !is_missing_number(cell, &ReadOptions::default())
+    });
+    let marked = over_numbers().any(|cell| cell.starts_with(['(', '[']) || cell == "%");
+    !units
+        .cells
         .iter()
-        .any(|row| numeric.iter().any(|&column| row.cell(column).contains(['.', ','])));
-    let unlike_the_rest =
-        fractions || (length >= 3 && rows.get(1).is_some_and(|row| series(row).is_none()));
-    unlike_the_rest
-        && ((first, step) == (0, 1)
-            || (first >= 100 && length >= 3)
-            || (step == 1 && (1900..2100).contains(&first)))
+        .any(|cell| cell.starts_with(|first: char| first.is_ascii_digit()) || is_number(cell))
+        && (marked || words.collect::<HashSet<_>>().len() >= 2)
 }
 
 /// How many of the last rows are footnotes or totals, with a note on each for the user.
@@ -108,12 +125,8 @@ pub(super) fn find_footer(rows: &[Row], plans: &[Plan]) -> Vec<&'static str> {
             || after_gap
             || matches!(plans[0], Plan::Numbers { .. })
             || text.contains(": ");
-        if plans.len() > 1
-            && lone(row)
-            && apart
-            && text.contains([' ', ':'])
-            && text.contains(char::is_alphabetic)
-        {
+        let prose = text.contains([' ', ':']) && text.contains(char::is_alphabetic);
+        if plans.len() > 1 && lone(row) && apart && (prose || text == "```") {
             found.push("a footnote");
         } else if is_total(row, &rows[..at], plans) {
             found.push("a row of totals");

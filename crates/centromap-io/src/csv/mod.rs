@@ -68,7 +68,10 @@ impl<'a> Reader<'a> {
         }
 
         let (names, first_data, above) = match margins::find_start(&rows, options) {
-            Start::Header(at) => (names_of(&rows[at], &rows[at + 1..], &text.text), at + 1, at),
+            Start::Header(at) => {
+                let first_data = at + 1 + usize::from(margins::gives_units(&rows[at + 1..]));
+                (names_of(&rows[at], &rows[first_data..], &text.text), first_data, at)
+            }
             Start::Data(at) => (vec![String::new(); rows[at].cells.len()], at, at),
         };
         limits::check_columns(names.len())?;
@@ -86,7 +89,7 @@ impl<'a> Reader<'a> {
 
         // The header is passed by reading it, since the row after it may be the faulty one.
         (cursor.at, cursor.line) = (rows[above].start, rows[above].line);
-        if first_data > above {
+        for _ in above..first_data {
             cursor.row(0).map_err(|fault| at_line(fault.line, fault.cause))?;
         }
         let mut gathered = Gathered::new(names, &layout.plans, cursor.line);
@@ -95,6 +98,10 @@ impl<'a> Reader<'a> {
                 "the table starts on line {}; the text above it was left out",
                 rows[above].line
             ));
+        }
+        if first_data > above + 1 {
+            let line = rows[above + 1].line;
+            gathered.notes.push(format!("line {line} was taken for units, and left out"));
         }
         let start = cursor.at;
         text.text.drain(..start);

@@ -28,6 +28,10 @@ struct Mapped {
 }
 
 impl Dense for Mapped {
+    fn is_mapped(&self) -> bool {
+        true
+    }
+
     fn view(&self) -> MatrixView<'_> {
         fn shaped<T: bytemuck::Pod>(bytes: &[u8], shape: (usize, usize)) -> ArrayView2<'_, T> {
             ArrayView2::from_shape(shape, bytemuck::cast_slice(bytes)).expect("checked when mapped")

@@ -59,7 +59,7 @@ impl Model {
             self.centroids_in_own_space(table, &rows.spread(labels), k, monitor)?;
         let seen: Vec<usize> = (0..k).filter(|&cluster| sizes[cluster] > 0).collect();
         let gaps = Array2::from_shape_fn((seen.len(), self.clusters.len()), |(new, old)| {
-            self.distance.between(&centroids[new], &self.clusters[old].centroid)
+            self.distance.between(&centroids[seen[new]], &self.clusters[old].centroid)
         });
         let costs = gaps.iter().copied().collect();
         let (news, olds) =
@@ -80,7 +80,7 @@ impl Model {
                     share_before: earlier.share,
                     share_now: sizes[seen[new]] as f64 / labels.len() as f64,
                     shift,
-                    moved_most: self.moved_most(&earlier.centroid, &centroids[new]),
+                    moved_most: self.moved_most(&earlier.centroid, &centroids[seen[new]]),
                 });
             }
         }
@@ -96,7 +96,7 @@ impl Model {
         Ok(Matching { numbers, clusters, gone: (0..gone.len()).filter(|&old| gone[old]).collect() })
     }
 
-    /// The centroids of the clusters that have a row that this model can use, and all k sizes.
+    /// The centroids and sizes of the clusters, over the rows that this model can use.
     fn centroids_in_own_space(
         &self,
         table: &Table,
@@ -113,19 +113,11 @@ impl Model {
             .unzip();
         let mut sizes = vec![0; k];
         labels.iter().for_each(|&label| sizes[label as usize] += 1);
-        let (mut ranks, mut seen) = (Vec::new(), 0);
-        for &size in &sizes {
-            ranks.push(seen);
-            seen += u32::from(size > 0);
+        let mut points = Points::new(projected.matrix)?;
+        if shared.len() < points.rows() {
+            points = points.select(&shared)?;
         }
-        let labels: Vec<u32> = labels.iter().map(|&label| ranks[label as usize]).collect();
-        let average = |points: &Points| centroids_of(points, &labels, seen as usize, self.distance);
-        let points = Points::new(projected.matrix)?;
-        let centroids = if shared.len() < points.rows() {
-            average(&points.select(&shared)?)
-        } else {
-            average(&points)
-        }?;
+        let centroids = centroids_of(&points, &labels, k, self.distance)?;
         Ok((centroids.rows().into_iter().map(|row| row.to_vec()).collect(), sizes))
     }
 

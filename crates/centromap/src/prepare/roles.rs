@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::identifiers::{self, names_an_identifier, words};
+use super::identifiers::{self, Place, is_unnamed, names_an_identifier, words};
 use super::{Categories, Selection, Summary};
 use crate::table::{Categorical, Cells, ColumnView, Numbers, Table};
 use crate::{Error, Result};
@@ -15,6 +15,21 @@ const FLAG_ROWS: usize = 30;
 const FEW_CODES: usize = 30;
 const PROSE_NAMES: &[&str] =
     &["comment", "comments", "note", "notes", "remark", "remarks", "description"];
+
+const DATE_NAMES: &[&str] = &[
+    "date",
+    "datetime",
+    "datum",
+    "timestamp",
+    "dob",
+    "born",
+    "birthday",
+    "joined",
+    "created",
+    "updated",
+    "signup",
+    "hired",
+];
 
 /// What a column is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
@@ -87,7 +102,9 @@ pub(super) fn decide(
         let nature = match column.cells {
             _ if missing == table.rows() => Nature::Empty,
             _ if bare => Nature::Measure,
-            Cells::Numbers(numbers) => of_numbers(column.name, at == 0, numbers, &summaries[at]),
+            Cells::Numbers(numbers) => {
+                of_numbers(column.name, Place::of(table, at), numbers, &summaries[at])
+            }
             _ => of_text(column, missing),
         };
         (nature, missing)
@@ -172,14 +189,16 @@ fn wishes(table: &Table, selection: &Selection) -> Result<Vec<Wish>> {
     Ok(wishes)
 }
 
-fn of_numbers(name: &str, first: bool, numbers: Numbers, summary: &Summary) -> Nature {
+fn of_numbers(name: &str, place: Place, numbers: Numbers, summary: &Summary) -> Nature {
     if summary.min == summary.max {
         return Nature::Constant;
     }
+    // Sums and notes that someone typed beside a spreadsheet's table.
+    if is_unnamed(name) && summary.count * 10 < numbers.len() {
+        return Nature::Useless("unnamed and almost empty");
+    }
     let present = || numbers.iter().filter(|x| !x.is_nan());
-    // Day numbers since 1900, 20240131 and Unix times are all far above any count of days.
-    let dated = words(name).iter().any(|word| word == "date" || word == "timestamp");
-    if dated && summary.min > 20_000.0 && !words(name).iter().any(|word| word == "to") {
+    if holds_dates(name, summary) {
         return Nature::Useless("dates");
     }
     if !present().all(|x| x == x as i64 as f64) {
@@ -204,9 +223,20 @@ fn of_numbers(name: &str, first: bool, numbers: Numbers, summary: &Summary) -> N
             Nature::Id("an identifier, by its name")
         }
     } else {
-        identifiers::by_values(name, first, numbers, summary)
+        identifiers::by_values(name, place, numbers, summary)
             .map_or(Nature::Measure, Nature::Numbering)
     }
+}
+
+/// Whether numbers stand for dates: the name says so, and the range is that of a spreadsheet's day
+/// numbers, of dates like 20240131, or of Unix times.
+fn holds_dates(name: &str, summary: &Summary) -> bool {
+    let words = words(name);
+    let says = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let ranges = [1e4..6e4, 1.9e7..2.1e7, 5e8..5e9, 5e11..5e12];
+    let plausible =
+        ranges.iter().any(|range| range.contains(&summary.min) && range.contains(&summary.max));
+    plausible && says(DATE_NAMES) && !says(&["to", "since", "per"])
 }
 
 fn of_text(column: ColumnView, missing: usize) -> Nature {

@@ -55,11 +55,6 @@ impl Column {
         Self::new(name, encoded.map_or(Values::Text(texts), Values::Categories))
     }
 
-    /// Text that is left as it is: never categories, never dates.
-    pub fn free_text(name: impl Into<String>, texts: Texts) -> Self {
-        Self::new(name, Values::Text(texts))
-    }
-
     /// Categories that are already coded.
     pub fn categories(name: impl Into<String>, categories: Categorical) -> Result<Self> {
         let (name, levels) = (name.into(), categories.levels.len());

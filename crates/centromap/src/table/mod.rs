@@ -30,6 +30,11 @@ use crate::{Error, Matrix, MatrixView, Result};
 pub trait Dense: Send + Sync + std::fmt::Debug {
     /// The values, in standard layout.
     fn view(&self) -> MatrixView<'_>;
+
+    /// Whether the values lie in a file, and so may be more than memory holds.
+    fn is_mapped(&self) -> bool {
+        false
+    }
 }
 
 impl Dense for Matrix<'_> {
@@ -154,6 +159,11 @@ impl<'a> Table<'a> {
             MatrixView::F32(view) => view.into(),
             MatrixView::F64(view) => view.into(),
         })
+    }
+
+    /// Whether it is a memory-mapped array, which may be larger than memory.
+    pub fn is_mapped(&self) -> bool {
+        matches!(&self.body, Body::Dense(dense) if dense.is_mapped())
     }
 
     /// The column at a position below [`Table::width`].
