@@ -61,7 +61,8 @@ def lowest_sse(folder: Path, seeds: int) -> None:
         print(
             f"{name:13}",
             *(f"{mean:+.2f}" for mean in excess.mean(axis=1)),
-            f"| mean {excess.mean():+.2f}, worst run {excess.max():+.2f}, {times.mean() * 1e3:.1f} ms",
+            f"| mean {excess.mean():+.2f}, worst run {excess.max():+.2f},",
+            f"{times.mean() * 1e3:.1f} ms",
         )
 
 

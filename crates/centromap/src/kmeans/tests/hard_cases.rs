@@ -76,8 +76,13 @@ fn extreme_magnitudes_are_refused_by_range() {
         assert!(result.unwrap_err().to_string().contains("range"));
     }
     for scale in [1e110, 1e-110] {
-        let labels = fit(&KMeans::new(2), &points(&B.map(|value| value * scale))).labels;
-        assert!(labels == [0, 0, 1, 1] || labels == [1, 1, 0, 0]);
+        let plain = points(&B.map(|value| value * scale));
+        for points in [plain.clone().with_weights(vec![0.1; 4]).unwrap(), plain] {
+            let centroids = sorted_centroids(&fit(&KMeans::new(2), &points));
+            assert!(
+                (centroids[0] / scale - 0.5).abs() + (centroids[1] / scale - 10.5).abs() < 1e-12
+            );
+        }
     }
 }
 

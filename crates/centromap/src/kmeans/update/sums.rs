@@ -13,7 +13,7 @@ use crate::points::Extents;
 use crate::{Distance, Error, Monitor, Points, Result};
 
 /// Bits this far below the largest value (over 70 decimal digits) are rounded away, always alike.
-const MAX_LIMBS: i32 = 12;
+const MAX_BITS: i32 = 240;
 /// Rows whose labels are compared at a time.
 const BLOCK: usize = 1 << 12;
 
@@ -39,17 +39,21 @@ impl PartialSums {
     pub fn new(extents: &Extents, distance: Distance, k: usize, columns: usize) -> Self {
         let Extents { rows, values, weights } = *extents;
         let weighted = weights != crate::points::Span::ONES;
-        let (mut top, mut lowest) = (values.top_bit(), values.lowest_bit);
+        // Rows of zeros span no bits, and need no fine grid.
+        let top = if values.largest == 0.0 { 0 } else { values.top_bit() };
+        let (mut top, mut lowest) = (top, values.lowest_bit);
         if distance == Distance::Cosine {
             // Dividing by a row's length, at most 2^10 times its largest value, fills all 53 bits.
             (top, lowest) = (1, lowest - top - 10 - 53);
         }
+        lowest = lowest.max(top - MAX_BITS);
         if weighted {
             // The weights themselves are summed on the same grid.
-            (top, lowest) = (top.max(0) + weights.top_bit(), lowest.min(0) + weights.lowest_bit);
+            let lightest = weights.lowest_bit.max(weights.top_bit() - MAX_BITS);
+            (top, lowest) = (top.max(0) + weights.top_bit(), lowest.min(0) + lightest);
         }
         let bits = (52 - rows.next_power_of_two().ilog2() as i32).min(50);
-        let limbs = ((top - lowest + bits - 1) / bits).clamp(1, MAX_LIMBS);
+        let limbs = ((top - lowest + bits - 1) / bits).max(1);
         let rounder = |limb: i32| {
             1.5 * f64::from_bits((((top - bits * limb).max(-1000) + 52 + 1023) as u64) << 52)
         };
