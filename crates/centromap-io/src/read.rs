@@ -109,7 +109,7 @@ impl<'a> Batches<'a> {
                     > text.text.len().max(500)
                 {
                     return Err(Error::Input(
-                        "this is not a table in CSV, ARFF, XLSX, Parquet or NPY format: it holds zero bytes".into(),
+                        "this is not a table in CSV, ARFF, XLSX, Parquet or NPY format; if it is text, save it as UTF-8".into(),
                     ));
                 } else if arff::recognises(name, &text.text) {
                     Box::new(arff::Reader::new(text, options))

@@ -131,7 +131,8 @@ fn is_mostly_numbers(values: &[f64], strays: &Texts) -> bool {
     let numbers = || values.iter().filter(|value| !value.is_nan());
     let spellings: HashSet<_> = strays.iter().take(1000).collect();
     let measured = numbers().any(|value| value.fract() != 0.0);
-    numbers().count() >= strays.len() * if measured || spellings.len() <= 3 { 1 } else { 4 }
+    (measured && spellings.len() == 1)
+        || numbers().count() >= strays.len() * if measured || spellings.len() <= 3 { 1 } else { 4 }
 }
 
 fn as_text(values: &[f64], strays: &Texts, places: &[(usize, usize)]) -> Texts {

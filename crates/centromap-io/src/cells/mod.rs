@@ -3,6 +3,7 @@
 mod builder;
 mod number;
 mod plan;
+mod short;
 
 use centromap::Result;
 use centromap::table::{Column, Texts};

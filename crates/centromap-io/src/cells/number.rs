@@ -1,5 +1,6 @@
 //! Numbers as people write them: `1,234.5`, `1.234,5 €`, `(12)`, `7%`.
 
+use super::short::short_number;
 use crate::Decimal;
 
 const CURRENCY_SIGNS: &[char] =
@@ -58,8 +59,13 @@ pub(crate) fn read(cell: &str) -> Reading {
 }
 
 /// The number that `bytes` starts with and its length, if it is finite and needs no undressing.
-#[inline]
+#[inline(always)]
 pub(crate) fn plain_number(bytes: &[u8], decimal: Option<Decimal>) -> Option<(f64, usize)> {
+    let mark = decimal.map(|decimal| if decimal == Decimal::Point { b'.' } else { b',' });
+    short_number(bytes, mark).or_else(|| long_number(bytes, decimal))
+}
+
+fn long_number(bytes: &[u8], decimal: Option<Decimal>) -> Option<(f64, usize)> {
     let (value, length) = fast_float2::parse_partial::<f64, _>(bytes).ok()?;
     if decimal == Some(Decimal::Point) {
         return value.is_finite().then_some((value, length));

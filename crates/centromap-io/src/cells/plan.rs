@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::{Reading, is_missing_number, read};
 use crate::{Decimal, ReadOptions};
 
-/// A float holds every whole number of this many digits.
-const EXACT_DIGITS: usize = 15;
+/// Whole numbers of these lengths are keys: too long for a float to hold, yet no larger than keys get.
+const KEY_DIGITS: std::ops::RangeInclusive<usize> = 16..=24;
 
 /// How a column's cells are read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +29,7 @@ pub(crate) enum Plan {
 struct Evidence {
     numbers: usize,
     words: usize,
+    words_vary: bool,
     /// Cells that are numbers under one mark alone.
     point: usize,
     comma: usize,
@@ -45,11 +46,16 @@ impl Evidence {
     fn of(name: &str, cells: &[&str], options: &ReadOptions) -> Self {
         let mut found = Self::default();
         let padded_from = if names_an_identifier(name) { 2 } else { 4 };
+        let mut first_word = None;
         for cell in cells {
             let reading = read(cell);
             found.numbers += usize::from(reading != Reading::Text);
             match reading {
-                Reading::Text => found.words += usize::from(!is_missing_number(cell, options)),
+                Reading::Text if is_missing_number(cell, options) => {}
+                Reading::Text => {
+                    found.words += 1;
+                    found.words_vary |= *first_word.get_or_insert(cell) != cell;
+                }
                 Reading::Only(Decimal::Point, _) => found.point += 1,
                 Reading::Only(Decimal::Comma, _) => found.comma += 1,
                 Reading::Doubtful { .. } if cell.contains(',') => found.doubtful_commas += 1,
@@ -58,7 +64,8 @@ impl Evidence {
                     let padded = cell.starts_with('0') && cell.len() >= padded_from;
                     let bare = cell.bytes().all(|byte| byte.is_ascii_digit());
                     found.hundreds += usize::from((100.0..1000.0).contains(&value.abs()));
-                    found.codes += usize::from(bare && (padded || cell.len() > EXACT_DIGITS));
+                    found.codes +=
+                        usize::from(bare && (padded || KEY_DIGITS.contains(&cell.len())));
                 }
             }
         }
@@ -67,7 +74,9 @@ impl Evidence {
 
     fn is_numeric(&self) -> bool {
         let fractions = self.point + self.comma + self.doubtful_points + self.doubtful_commas;
-        self.numbers >= self.words && (self.codes == 0 || fractions > 0)
+        // One word among measurements stands for "missing", however often it comes.
+        let mostly = self.numbers >= self.words || (!self.words_vary && fractions >= 3);
+        mostly && (self.codes == 0 || fractions > 0)
     }
 
     fn decimal(&self) -> Option<Decimal> {

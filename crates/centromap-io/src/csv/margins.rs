@@ -11,6 +11,8 @@ const HEAD_ROWS: usize = 100;
 const TOTALS: &[&str] =
     &["total", "totals", "grand total", "sum", "summe", "gesamt", "totaal", "totale"];
 
+const AVERAGES: &[&str] = &["average", "mean", "median", "mittelwert"];
+
 /// Where the table starts among the first rows.
 pub(super) enum Start {
     Header(usize),
@@ -129,7 +131,7 @@ pub(super) fn find_footer(rows: &[Row], plans: &[Plan]) -> Vec<&'static str> {
         if plans.len() > 1 && lone(row) && apart && (prose || text == "```") {
             found.push("a footnote");
         } else if is_total(row, &rows[..at], plans) {
-            found.push("a row of totals");
+            found.push("a row of totals or averages");
         } else {
             break;
         }
@@ -137,7 +139,7 @@ pub(super) fn find_footer(rows: &[Row], plans: &[Plan]) -> Vec<&'static str> {
     found
 }
 
-/// Whether a row is labelled as a total, and is large enough to be one. Total is also a company.
+/// Whether a row is labelled as an average, or as a total that is large enough: Total is a company.
 fn is_total(row: &Row, above: &[Row], plans: &[Plan]) -> bool {
     let label = row
         .cells
@@ -150,8 +152,10 @@ fn is_total(row: &Row, above: &[Row], plans: &[Plan]) -> bool {
         let sum: f64 = above.iter().filter_map(value).sum();
         Some(value(row)?.abs() >= 0.99 * sum.abs())
     };
-    label.is_some_and(|label| TOTALS.contains(&label.as_str())) && {
-        let checks: Vec<bool> = plans.iter().enumerate().filter_map(adds_up).collect();
-        checks.iter().filter(|&&passed| passed).count() * 2 >= checks.len()
-    }
+    let is_among = |labels: &[&str]| label.as_deref().is_some_and(|label| labels.contains(&label));
+    is_among(AVERAGES)
+        || is_among(TOTALS) && {
+            let checks: Vec<bool> = plans.iter().enumerate().filter_map(adds_up).collect();
+            checks.iter().filter(|&&passed| passed).count() * 2 >= checks.len()
+        }
 }

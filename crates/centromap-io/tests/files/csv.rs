@@ -27,7 +27,7 @@ fn untidy_files_give_the_clean_files_table() {
         format!("Sales by town,,\n,,\n{CLEAN}"),
         format!("Sales, spring, all towns\n\n{CLEAN}"),
         CLEAN.replacen('\n', "\n,[EUR],%\n", 1), format!("```csv\n{CLEAN}```\n"), format!("# made by a script\n{CLEAN}# the end\n"),
-        format!("{CLEAN}Total,1214.5,22.5\n\nSource: the shop's books\n"),
+        format!("{CLEAN}Total,1214.5,22.5\nAverage,607.25,7.5\n\nSource: the shop's books\n"),
         "\"town\", \"sales\" , share\n\" Köln \",\"$1,234.50\",12%\nZürich,($20.00),7.5 %\nMünchen,N/A,3%\n".into(),
         "town;sales;share\nKöln;1.234,50 €;12\nZürich;−20 €;7,5\nMünchen;-;3\n".into(),
         "town;sales;share\nKöln;1\u{a0}234,5;12\nZürich;20-;7,5\nMünchen;#N/A;3\n".into(),
@@ -115,6 +115,10 @@ fn a_bad_cell_is_refused_only_where_its_column_is_needed() {
     let file = "x,y\n1.5,2\n2.5,12x\n3.5,4\n";
     assert_mentions(&refusal(file), &["line 3", "column \"y\"", "\"12x\"", "--bad-cells missing"]);
     assert_mentions(&refusal("x\n1\ninf\n2\n"), &["line 3", "\"inf\""]);
+    assert_mentions(
+        &refusal("x,y\n1.5,tbd\n2,tbd\n3,0.5\n4,tbd\n5,0.7\n6,tbd\n7,0.2\n"),
+        &["line 2", "\"tbd\""],
+    );
     let ignoring = Selection { ignore: vec!["y".into()], ..Selection::default() };
     assert!(decide(&read(file), &ignoring).is_ok());
     let lenient = ReadOptions { bad_cells: BadCells::Missing, ..ReadOptions::default() };

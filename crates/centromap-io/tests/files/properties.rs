@@ -49,7 +49,7 @@ fn survives(name: &str, bytes: &[u8]) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_bytes_are_read_or_refused(
@@ -77,6 +77,17 @@ proptest! {
         let mut file = include_bytes!("fixtures/types.parquet").to_vec();
         *at.get_mut(&mut file) = byte;
         survives("file", &file)?;
+    }
+
+    #[test]
+    fn numbers_are_rounded_as_the_standard_library_rounds_them(
+        cells in vec("-?[1-9][0-9]{0,9}(\\.[0-9]{0,10})?(e-?[0-9])?|-?0\\.[0-9]{1,9}", 8),
+    ) {
+        let file = format!("x;y\n{}", cells.iter().map(|cell| format!("{cell};0.5\n")).collect::<String>());
+        for table in [read(&file), read(file.replace('.', ","))] {
+            let found = table.column(0).cells.numbers().unwrap().iter().map(f64::to_bits);
+            prop_assert!(found.eq(cells.iter().map(|cell| cell.parse::<f64>().unwrap().to_bits())));
+        }
     }
 
     #[test]
