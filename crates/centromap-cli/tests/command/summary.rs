@@ -22,8 +22,8 @@ fn it_says_what_was_used_and_what_each_cluster_is() {
         "Skipped    customer (",
         "Chose k    3 (",
         "high income, low visits",
-        "100% plan = gold",
-        "income > 60 (100% right, finds 100%)",
+        "plan = gold (100%)",
+        "income > 60 (precision 100%, coverage 100%)",
         "distances on 20x20",
     ];
     for words in expected {

@@ -10,11 +10,12 @@ use super::style::{Style, Tone, shorten, wrap};
 const GAP: usize = 2;
 /// The widest that a heading or a category makes a column.
 const WIDEST: usize = 16;
+const HEADING_LINES: usize = 3;
 const MOST_FEATURES: usize = 12;
 /// A value this many standard deviations from the whole's is coloured.
 const NOTABLE: f64 = 0.5;
 
-/// A heading of one or two lines, then a cell for each cluster and one for all rows.
+/// The lines of a heading, then a cell for each cluster and one for all rows.
 struct Column {
     heading: Vec<String>,
     cells: Vec<(Tone, String)>,
@@ -23,11 +24,35 @@ struct Column {
 impl Column {
     fn new(heading: &str, cells: Vec<(Tone, String)>) -> Self {
         let widest_cell = cells.iter().map(|cell| measure_text_width(&cell.1)).max().unwrap_or(0);
-        // The narrowest width at which the heading takes two lines with no word broken.
-        let longest_word = heading.split(' ').map(|word| word.chars().count()).max().unwrap_or(0);
-        let least = widest_cell.max(longest_word.min(WIDEST)).max(1);
-        let width = (least..WIDEST).find(|&width| wrap(heading, width, 3).len() <= 2);
-        Self { heading: wrap(heading, width.unwrap_or(least.max(WIDEST)), 2), cells }
+        // The heading breaks at spaces and underscores, at the narrowest width that fits its lines.
+        let words: Vec<String> =
+            heading.split_inclusive([' ', '_']).map(|word| shorten(word, WIDEST)).collect();
+        let lines = |width: usize| {
+            let mut lines: Vec<String> = Vec::new();
+            for word in &words {
+                match lines.last_mut() {
+                    Some(last)
+                        if measure_text_width(last) + measure_text_width(word.trim_end())
+                            <= width =>
+                    {
+                        *last += word
+                    }
+                    _ => lines.push(word.clone()),
+                }
+            }
+            lines.iter().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>()
+        };
+        let longest_word =
+            words.iter().map(|word| measure_text_width(word.trim_end())).max().unwrap_or(0);
+        let fitting = (widest_cell.max(longest_word)..=WIDEST)
+            .map(lines)
+            .find(|lines| lines.len() <= HEADING_LINES);
+        // Long names tend to differ at their ends, so it is the middle that goes.
+        let heading = fitting.unwrap_or_else(|| match lines(WIDEST) {
+            all if all.len() <= HEADING_LINES => all,
+            all => vec![all[0].clone(), "…".into(), all[all.len() - 1].clone()],
+        });
+        Self { heading, cells }
     }
 
     fn width(&self) -> usize {
@@ -159,6 +184,5 @@ fn omissions(analysis: &Analysis, clusters: usize, features: usize) -> Option<St
     .into_iter()
     .flatten()
     .collect();
-    (!parts.is_empty())
-        .then(|| format!("Shown: {}. --out and --json have all.", parts.join(" and ")))
+    (!parts.is_empty()).then(|| format!("Shown: {}. --out has all.", parts.join(", ")))
 }

@@ -78,5 +78,9 @@ fn changes(analysis: &Analysis, style: &Style) -> Vec<String> {
     let hidden = analysis.changes.len().saturating_sub(MOST_CHANGES);
     let more = (hidden > 0).then(|| format!("and {} more; --json lists all", count(hidden)));
     let label = |at: usize| if at == 0 { "Changes" } else { "" };
-    shown.chain(more).enumerate().flat_map(|(at, change)| style.fact(label(at), &change)).collect()
+    shown
+        .chain(more)
+        .enumerate()
+        .flat_map(|(at, change)| style.fact(label(at), &[change]))
+        .collect()
 }

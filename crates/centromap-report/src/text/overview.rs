@@ -78,11 +78,7 @@ pub(super) fn choices(analysis: &Analysis, style: &Style) -> Vec<String> {
                 .map_or_else(String::new, |choice| how_chosen(analysis.k, choice)),
         ),
     ];
-    facts
-        .iter()
-        .filter(|fact| !fact.1.is_empty())
-        .flat_map(|(label, text)| style.fact(label, text))
-        .collect()
+    facts.into_iter().flat_map(|(label, text)| style.fact(label, &[text])).collect()
 }
 
 fn preparation(analysis: &Analysis) -> String {
@@ -124,7 +120,7 @@ pub(super) fn scores(analysis: &Analysis, style: &Style) -> Vec<String> {
     let map = &analysis.map;
     let truth = [
         Some(format!("{} on {}", map.method, map.grid)),
-        map.stress.map(|stress| format!("distances off by {:.1}% (stress)", 100.0 * stress)),
+        map.stress.map(|stress| format!("{:.1}% error (stress)", 100.0 * stress)),
         map.neighbours_kept.map(|kept| format!("{} of neighbours kept", percent(kept))),
         map.dbm2.map(|dbm2| format!("DBM2 {}", number(dbm2))),
     ];
@@ -141,24 +137,25 @@ pub(super) fn scores(analysis: &Analysis, style: &Style) -> Vec<String> {
         analysis.weighted_sse.map(|sse| format!("weighted SSE {}", precise(sse))),
         analysis.silhouette.map(|silhouette| format!("silhouette {silhouette:.2}{sample}")),
     ];
-    let classes = analysis.classes.as_ref().map(|scores| {
-        format!(
-            "{} matched · accuracy {} · precision {} · recall {} · F {} · adj. Rand {:.2}",
-            percent(scores.matched),
-            percent(scores.accuracy),
-            percent(scores.precision),
-            percent(scores.recall),
-            percent(scores.f_measure),
-            scores.adjusted_rand
-        )
+    let classes = analysis.classes.iter().flat_map(|scores| {
+        let shares = [
+            ("matched", scores.matched),
+            ("accuracy", scores.accuracy),
+            ("precision", scores.precision),
+            ("recall", scores.recall),
+            ("F", scores.f_measure),
+        ];
+        let shares = shares.into_iter().map(|(name, share)| format!("{name} {}", percent(share)));
+        shares.chain([format!("adjusted Rand {:.2}", scores.adjusted_rand)])
     });
-    let facts: [(&str, &[Option<String>]); 4] =
-        [("Map", &truth), ("Axes", &axes), ("Fit", &fit), ("Classes", &[classes])];
-    let lines = |(label, parts): (&str, &[Option<String>])| {
-        let parts: Vec<&str> = parts.iter().flatten().map(String::as_str).collect();
-        if parts.is_empty() { Vec::new() } else { style.fact(label, &parts.join(" · ")) }
-    };
-    facts.into_iter().flat_map(lines).collect()
+    let known = |phrases: &[Option<String>]| phrases.iter().flatten().cloned().collect();
+    let facts: [(&str, Vec<String>); 4] = [
+        ("Map", known(&truth)),
+        ("Axes", known(&axes)),
+        ("Fit", known(&fit)),
+        ("Classes", classes.collect()),
+    ];
+    facts.iter().flat_map(|(label, phrases)| style.fact(label, phrases)).collect()
 }
 
 /// Seven digits, since SSE is compared between runs.

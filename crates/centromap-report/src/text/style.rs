@@ -48,13 +48,13 @@ impl Style {
         .to_string()
     }
 
-    /// A label, and beside it text that wraps.
-    pub(super) fn fact(&self, label: &str, text: &str) -> Vec<String> {
+    /// A label, and beside it phrases that wrap.
+    pub(super) fn fact(&self, label: &str, phrases: &[String]) -> Vec<String> {
         let line = |(at, line): (usize, String)| {
             let label = format!("{:LABEL_WIDTH$}", if at == 0 { label } else { "" });
             self.paint(Tone::Faint, &label) + &line
         };
-        wrap(text, self.width - LABEL_WIDTH, 4).into_iter().enumerate().map(line).collect()
+        pack(phrases, " · ", self.width - LABEL_WIDTH).into_iter().enumerate().map(line).collect()
     }
 }
 
@@ -75,6 +75,19 @@ pub(super) fn wrap(text: &str, width: usize, most: usize) -> Vec<String> {
     if lines.len() > most {
         let rest = lines.split_off(most - 1).join(" ");
         lines.push(shorten(&(rest + " …"), width));
+    }
+    lines
+}
+
+/// Phrases in lines, which break between phrases where they can.
+pub(super) fn pack(phrases: &[String], separator: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for phrase in phrases.iter().filter(|phrase| !phrase.is_empty()) {
+        let joined = lines.last().map(|last| format!("{last}{separator}{}", printable(phrase)));
+        match lines.last_mut().zip(joined) {
+            Some((last, joined)) if console::measure_text_width(&joined) <= width => *last = joined,
+            _ => lines.extend(wrap(phrase, width, 3)),
+        }
     }
     lines
 }

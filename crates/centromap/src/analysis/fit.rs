@@ -44,6 +44,7 @@ pub(super) fn fit(
         matching.clusters.iter().map(|old| old.as_ref().map(|old| old.cell)).collect()
     });
 
+    monitor.step("explaining", 0, 0)?;
     let clustered = Clustered {
         origin: Origin::Fit,
         table,

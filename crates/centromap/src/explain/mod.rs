@@ -205,7 +205,13 @@ fn add_silhouettes(
     Ok(sample::mean(&some.points, scores))
 }
 
-/// The settings of the many small runs behind structure and stability.
-fn inner(kmeans: &KMeans, k: usize) -> KMeans {
-    KMeans { k, start: Start::Search, effort: Effort::Fast, max_rounds: 30, ..kmeans.clone() }
+/// The settings of the many small runs behind structure and stability. A fast run may miss a
+/// cluster, which matters less the more there are, so only runs of up to `careful` look harder.
+fn inner(kmeans: &KMeans, k: usize, careful: usize) -> KMeans {
+    let effort = match kmeans.effort {
+        Effort::Balanced | Effort::Thorough if k <= careful => Effort::Balanced,
+        Effort::Plain if k <= careful => Effort::Plain,
+        _ => Effort::Fast,
+    };
+    KMeans { k, start: Start::Search, effort, max_rounds: 30, ..kmeans.clone() }
 }

@@ -1,7 +1,7 @@
 //! Tables that are like the real one in spread, skew, tails and correlations, but have one peak.
 //!
-//! They are drawn from a Gaussian copula: correlated normal numbers decide the order of the rows in
-//! each column, and the column's single-peaked values are dealt out in that order.
+//! They are drawn from a Gaussian copula: correlated normal numbers decide which quantile of each
+//! column's single-peaked values a row gets.
 
 use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, ArrayView1, Axis};
@@ -68,10 +68,11 @@ impl Reference {
         for (at, mut column) in table.outer_iter_mut().enumerate() {
             let shared = self.loadings.row(at).dot(&self.loadings.row(at));
             let own = (1.0 - shared).max(0.0).sqrt();
-            column.mapv_inplace(|value| value + own * random.sample::<f64, _>(StandardNormal));
-            for (row, &value) in rough_order(column.view()).zip(&self.marginals[at]) {
-                column[row] = value;
-            }
+            let (values, unit) = (&self.marginals[at], shared.max(1.0).sqrt());
+            column.mapv_inplace(|common| {
+                let score = (common + own * random.sample::<f64, _>(StandardNormal)) / unit;
+                values[((normal_share(score) * rows as f64) as usize).min(rows - 1)]
+            });
         }
         let mut order = Vec::from_iter(0..rows);
         for category in &self.categories {
@@ -103,12 +104,9 @@ fn sort(column: ArrayView1<f64>) -> Vec<(f64, usize)> {
     pairs
 }
 
-/// The rows of a normal column, rising. Whole numbers sort faster, and nine decimals are plenty.
-fn rough_order(column: ArrayView1<f64>) -> impl Iterator<Item = usize> + use<> {
-    let key = |(value, row): (&f64, u64)| (((value + 8.0) * 2.5e8) as u32 as u64) << 32 | row;
-    let mut keys: Vec<u64> = column.iter().zip(0..).map(key).collect();
-    keys.sort_unstable();
-    keys.into_iter().map(|key| key as u32 as usize)
+/// The share of a standard normal distribution below `score`, to within 0.0002.
+fn normal_share(score: f64) -> f64 {
+    1.0 / (1.0 + (-score * (1.5976 + 0.070566 * score * score)).exp())
 }
 
 /// For each row, the normal number of the same rank. Equal values share the mean of theirs, which

@@ -16,6 +16,8 @@ use crate::{Monitor, Result, random};
 const MOST_CONDITIONS: usize = 3;
 /// What a further condition must add to F1.
 const LEAST_GAIN: f64 = 0.01;
+/// What a rounder threshold may cost of it.
+const ROUNDING_LOSS: f64 = 0.005;
 /// The most rows × rules that are counted.
 const COUNTING_BUDGET: usize = 50_000_000;
 
@@ -151,28 +153,29 @@ impl Search<'_, '_> {
         } else {
             [Operator::Is, Operator::IsNot]
         };
-        let (mut best, mut hits, mut claimed) = ((0.0, inside, 0), 0.0, 0.0);
-        for (at, step) in
-            steps.iter().enumerate().take(steps.len().saturating_sub(usize::from(numeric)))
-        {
+        let (mut hits, mut claimed) = (0.0, 0.0);
+        // For each cut or category, the F1 of the rows inside it and of those outside.
+        let score = |step: &[f64; 3]| {
             (hits, claimed) =
                 if numeric { (hits + step[1], claimed + step[2]) } else { (step[1], step[2]) };
-            let (within, beyond) =
-                (2.0 * hits / (size + claimed), 2.0 * (all_hits - hits) / (size + all - claimed));
-            if within > best.0 {
-                best = (within, inside, at);
-            }
-            // Of two categories, "is the one" reads better than "is not the other".
-            if beyond > best.0 && (numeric || steps.len() > 2) {
-                best = (beyond, outside, at);
-            }
-        }
-        let (score, operator, at) = best;
-        (score > 0.0).then(|| {
-            let value =
-                if numeric { roundest(steps[at][0], steps[at + 1][0]) } else { steps[at][0] };
-            (score, Test { feature, operator, value })
-        })
+            [2.0 * hits / (size + claimed), 2.0 * (all_hits - hits) / (size + all - claimed)]
+        };
+        let scores: Vec<[f64; 2]> =
+            steps[..steps.len().checked_sub(usize::from(numeric))?].iter().map(score).collect();
+        // Of two categories, "is the one" reads better than "is not the other".
+        let sides = if numeric || steps.len() > 2 { 2 } else { 1 };
+        let options = (0..scores.len()).flat_map(|at| (0..sides).map(move |side| (at, side)));
+        let (at, side) = options.max_by(|a, b| scores[a.0][a.1].total_cmp(&scores[b.0][b.1]))?;
+        let best = scores[at][side];
+        let value = if numeric {
+            let is_as_good = |score: &&[f64; 2]| score[side] >= best - ROUNDING_LOSS;
+            let below = scores[..at].iter().rev().take_while(is_as_good).count();
+            let above = scores[at + 1..].iter().take_while(is_as_good).count();
+            roundest(steps[at - below][0], steps[at + above + 1][0])
+        } else {
+            steps[at][0]
+        };
+        (best > 0.0).then_some((best, Test { feature, operator: [inside, outside][side], value }))
     }
 
     fn sorted(&self, feature: usize) -> &[(f64, usize)] {

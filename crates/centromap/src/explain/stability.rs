@@ -8,6 +8,9 @@ use super::sample::{Purpose, Strata};
 use crate::kmeans::Assigner;
 use crate::{KMeans, Monitor, Points, Quietly, Result};
 
+/// A missed cluster would count against a stable one, so the runs are careful up to a large k.
+const CAREFUL_UP_TO: usize = 64;
+
 /// Each cluster's mean Jaccard overlap, from 0 to 1.
 pub(super) fn stability(
     strata: &Strata,
@@ -17,13 +20,17 @@ pub(super) fn stability(
     monitor.step("testing stability", 0, 0)?;
     let (points, k, quietly) = (&strata.points, kmeans.k, Quietly(monitor));
     let live: Vec<usize> = (0..points.rows()).filter(|&row| strata.weights[row] > 0.0).collect();
-    let draws = (20_000_000 / (points.rows() * (points.columns() + 8) * (k + 20))).clamp(3, 16);
+    let draws = (20_000_000 / (points.rows() * (points.columns() + 8) * (k + 20))).clamp(3, 10);
     let trial = |draw: usize| {
         let mut random = Purpose::Bootstrap.stream(kmeans.seed, draw);
         let rows: Vec<usize> =
             (0..points.rows()).map(|_| live[random.random_range(0..live.len())]).collect();
         let resampled: Points = points.select(&rows)?;
-        let again = KMeans { seed: random.random(), allow_empty: true, ..super::inner(kmeans, k) };
+        let again = KMeans {
+            seed: random.random(),
+            allow_empty: true,
+            ..super::inner(kmeans, k, CAREFUL_UP_TO)
+        };
         let centroids = again.fit_watched(&resampled, &quietly)?.centroids;
         let labels = Assigner::new(centroids.view(), kmeans.distance)?.labels(points, &quietly)?;
         Ok(overlaps(strata, &labels, k))

@@ -14,6 +14,9 @@ use crate::{Distance, Error, KMeans, Monitor, Points, Quietly, Result};
 /// With more clusters than this, the test makes this many.
 const MOST_CLUSTERS: usize = 256;
 const ROWS_PER_CLUSTER: usize = 20;
+const CAREFUL_UP_TO: usize = 6;
+/// How many standard deviations below the reference count as more than chance.
+const SIGNIFICANT: f64 = 3.5;
 
 /// The pipeline that made the clusters.
 pub(crate) struct Pipeline<'a> {
@@ -37,7 +40,7 @@ pub(crate) fn judge(
     let size = (100_000 / points.columns()).clamp(500, 2000).max(ROWS_PER_CLUSTER * k);
     let mut random = Purpose::Structure.stream(seed, 0);
     let some = sample::uniform(points, size, &mut random)?;
-    let kmeans = super::inner(pipeline.kmeans, k);
+    let kmeans = super::inner(pipeline.kmeans, k, CAREFUL_UP_TO);
     let pipeline = Pipeline { kmeans: &kmeans, ..*pipeline };
     let quietly = Quietly(monitor);
     let Some(observed) = measure(&some, &pipeline, &quietly)? else {
@@ -45,7 +48,7 @@ pub(crate) fn judge(
     };
 
     let reference = Reference::like(&some, pipeline.sources, &mut random);
-    let draws = (20_000_000 / (some.rows() * (some.columns() + 8) * (k + 20))).clamp(5, 24);
+    let draws = (20_000_000 / (some.rows() * (some.columns() + 8) * (k + 20))).clamp(6, 24);
     let trial = |draw| {
         quietly.check()?;
         measure(&reference.draw(&mut Purpose::Reference.stream(seed, draw))?, &pipeline, &quietly)
@@ -69,9 +72,10 @@ pub(crate) fn judge(
 impl Evidence {
     fn verdict(&self) -> Structure {
         let Self { crowding, unexplained, .. } = self;
-        if crowding.is_below(0.5) {
+        // The gap around a few rows from a long tail empties the borders too, but explains no more.
+        if crowding.is_below(0.5, SIGNIFICANT) && unexplained.is_below(1.0, 2.0) {
             Structure::Clear
-        } else if crowding.is_below(0.85) || unexplained.is_below(0.85) {
+        } else if crowding.is_below(0.8, SIGNIFICANT) || unexplained.is_below(0.85, SIGNIFICANT) {
             Structure::Weak
         } else {
             Structure::None
@@ -80,10 +84,11 @@ impl Evidence {
 }
 
 impl Measure {
-    /// Whether it is at most this share of the reference, and below it by more than chance.
-    fn is_below(&self, share: f64) -> bool {
-        self.observed <= share * self.reference
-            && self.observed < self.reference - 3.0 * self.deviation
+    /// Whether it is at most this share of the reference, and this many deviations below it.
+    /// Like a count, it varies less as it nears 0, so the gap is taken between square roots.
+    fn is_below(&self, share: f64, deviations: f64) -> bool {
+        let gap = 2.0 * (self.reference - (self.reference * self.observed).sqrt());
+        self.observed <= share * self.reference && gap > deviations * self.deviation
     }
 }
 

@@ -1,0 +1,90 @@
+"""What explaining costs, and how often the structure test is fooled.
+
+python bench/explain.py silhouette   # against scikit-learn; needs the Python package
+python bench/explain.py overhead     # the other two need `cargo build --release --bins --examples`
+python bench/explain.py structure
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.float64]
+RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
+EXPLAINING = {"explaining", "testing stability", "testing the structure"}
+
+
+def blobs(rows: int, columns: int, k: int) -> tuple[Rows, NDArray[np.int64]]:
+    random = np.random.default_rng(0)
+    labels = random.integers(k, size=rows)
+    return random.normal(0, 2, (k, columns))[labels] + random.normal(size=(rows, columns)), labels
+
+
+def save(path: Path, rows: Rows) -> None:
+    header = ",".join(f"x{column}" for column in range(rows.shape[1]))
+    np.savetxt(path, rows, fmt="%.6g", delimiter=",", header=header, comments="")
+
+
+def silhouette(_: Path) -> None:
+    import centromap
+    from sklearn.metrics import silhouette_samples
+
+    rows, labels = blobs(50_000, 16, 10)
+    scores = []
+    for name, run in [("centromap", centromap.silhouette_samples), ("sklearn", silhouette_samples)]:
+        wall, cpu = time.perf_counter(), time.process_time()
+        scores.append(run(rows, labels))
+        print(f"{name:10} {time.perf_counter() - wall:6.2f} s, {time.process_time() - cpu:6.2f} s CPU")
+    print(f"largest difference {np.abs(scores[0] - scores[1]).max():.1e}")
+
+
+def overhead(file: Path) -> None:
+    save(file, blobs(1_000_000, 16, 10)[0])
+    command = [str(RELEASE / "examples" / "stages"), str(file), "10"]
+    for _ in range(5):
+        stages = json.loads(subprocess.check_output(command))
+        explaining = sum(seconds for stage, seconds in stages.items() if stage in EXPLAINING)
+        rest = sum(stages.values()) - explaining
+        print(f"explaining {explaining:.3f} s, all else {rest:.3f} s: adds {explaining / rest:.0%}")
+
+
+def correlated(random: np.random.Generator, columns: int) -> Rows:
+    mixing = random.normal(size=(columns, columns)) / np.sqrt(columns)
+    return random.normal(size=(1000, columns)) @ mixing
+
+
+CLOUDS: dict[str, Callable[[np.random.Generator, int], Rows]] = {
+    "uniform": lambda random, columns: random.random((1000, columns)),
+    "correlated Gaussian": correlated,
+    "lognormal": lambda random, columns: np.exp(correlated(random, columns)),
+}
+
+
+def structure(file: Path) -> None:
+    for name, draw in CLOUDS.items():
+        for columns in (2, 20):
+            for weights in ("none", "correlation", "gain-ratio", "info-gain", "relief"):
+                verdicts: Counter[str] = Counter()
+                for seed in range(20):
+                    save(file, draw(np.random.default_rng(seed), columns))
+                    options = ["--weights", weights, "--seed", str(seed), "--json"]
+                    command = [str(RELEASE / "centromap"), "fit", str(file), *options]
+                    printed = subprocess.check_output(command, stderr=subprocess.DEVNULL)
+                    verdicts[json.loads(printed)["structure"]] += 1
+                print(f"{name:20} {columns:2} columns, weights {weights:12} {dict(verdicts)}")
+
+
+if __name__ == "__main__":
+    benchmarks = {run.__name__: run for run in (silhouette, overhead, structure)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    with tempfile.TemporaryDirectory() as folder:
+        benchmarks[parser.parse_args().benchmark](Path(folder) / "table.csv")
