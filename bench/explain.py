@@ -1,8 +1,6 @@
 """What explaining costs, and how often the structure test is fooled.
 
-python bench/explain.py silhouette   # against scikit-learn; needs the Python package
-python bench/explain.py overhead     # the other two need `cargo build --release --bins --examples`
-python bench/explain.py structure
+Run `cargo build --release --bins --examples` first.
 """
 
 import argparse
@@ -16,9 +14,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import silhouette_samples
 
 Rows = NDArray[np.float64]
-RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
+BUILD = Path(__file__).resolve().parent.parent / "target" / "release"
 EXPLAINING = {"explaining", "testing stability", "testing the structure"}
 
 
@@ -33,22 +32,22 @@ def save(path: Path, rows: Rows) -> None:
     np.savetxt(path, rows, fmt="%.6g", delimiter=",", header=header, comments="")
 
 
-def silhouette(_: Path) -> None:
-    import centromap
-    from sklearn.metrics import silhouette_samples
-
+def silhouette(file: Path) -> None:
     rows, labels = blobs(50_000, 16, 10)
-    scores = []
-    for name, run in [("centromap", centromap.silhouette_samples), ("sklearn", silhouette_samples)]:
-        wall, cpu = time.perf_counter(), time.process_time()
-        scores.append(run(rows, labels))
-        print(f"{name:10} {time.perf_counter() - wall:6.2f} s, {time.process_time() - cpu:6.2f} s CPU")
-    print(f"largest difference {np.abs(scores[0] - scores[1]).max():.1e}")
+    file = file.with_suffix(".npy")
+    np.save(file, np.column_stack([rows, labels]))
+    ours = json.loads(subprocess.check_output([BUILD / "examples" / "silhouettes", file]))
+    start = time.perf_counter()
+    theirs = silhouette_samples(rows, labels)
+    seconds = time.perf_counter() - start
+    print(f"centromap {ours['seconds']:.2f} s, scikit-learn {seconds:.2f} s")
+    print(f"{seconds / ours['seconds']:.1f} times faster")
+    print(f"largest difference {np.abs(theirs - ours['scores']).max():.1e}")
 
 
 def overhead(file: Path) -> None:
     save(file, blobs(1_000_000, 16, 10)[0])
-    command = [str(RELEASE / "examples" / "stages"), str(file), "10"]
+    command = [str(BUILD / "examples" / "stages"), str(file), "10"]
     for _ in range(5):
         stages = json.loads(subprocess.check_output(command))
         explaining = sum(seconds for stage, seconds in stages.items() if stage in EXPLAINING)
@@ -76,7 +75,7 @@ def structure(file: Path) -> None:
                 for seed in range(20):
                     save(file, draw(np.random.default_rng(seed), columns))
                     options = ["--weights", weights, "--seed", str(seed), "--json"]
-                    command = [str(RELEASE / "centromap"), "fit", str(file), *options]
+                    command = [str(BUILD / "centromap"), "fit", str(file), *options]
                     printed = subprocess.check_output(command, stderr=subprocess.DEVNULL)
                     verdicts[json.loads(printed)["structure"]] += 1
                 print(f"{name:20} {columns:2} columns, weights {weights:12} {dict(verdicts)}")

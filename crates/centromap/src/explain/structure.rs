@@ -75,7 +75,10 @@ impl Evidence {
         // The gap around a few rows from a long tail empties the borders too, but explains no more.
         if crowding.is_below(0.5, SIGNIFICANT) && unexplained.is_below(1.0, 2.0) {
             Structure::Clear
-        } else if crowding.is_below(0.8, SIGNIFICANT) || unexplained.is_below(0.85, SIGNIFICANT) {
+        } else if crowding.is_below(0.8, SIGNIFICANT)
+            || crowding.is_below(0.85, 5.0)
+            || unexplained.is_below(0.85, SIGNIFICANT)
+        {
             Structure::Weak
         } else {
             Structure::None

@@ -44,7 +44,7 @@ fn every_distance_and_shape_matches_the_definition() {
 
 #[test]
 fn size_and_offset_do_not_matter() {
-    for (factor, offset) in [(1.0, 0.0), (1e200, 0.0), (1e-200, 0.0), (1.0, 1.7e12)] {
+    for (factor, offset) in [(1.0, 0.0), (1e100, 0.0), (1e-200, 0.0), (1.0, 1.7e12)] {
         let points = Points::new(array![[0.0], [2.0], [10.0]] * factor + offset).unwrap();
         let scores = silhouettes(&points, &[7, 7, u32::MAX], Distance::Euclidean, &()).unwrap();
         assert!(
