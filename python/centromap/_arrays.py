@@ -39,7 +39,7 @@ def as_rows(data: ArrayLike, name: str = "X") -> Rows:
     if array.dtype.kind in "cmM":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
     single = array.dtype.kind == "f" and array.dtype.itemsize <= 4
-    return np.require(array, np.float32 if single else np.float64, "CA")
+    return np.require(array, np.float32 if single else np.float64, ["C", "A"])
 
 
 def as_centroids(data: ArrayLike, name: str = "centroids") -> Floats:
@@ -60,7 +60,7 @@ def as_weights(weights: ArrayLike | None, rows: int) -> Floats | None:
     if not usable.all():
         bad = array[usable.argmin()]
         raise ValueError(f"sample_weight must be finite and not negative, but holds {bad}")
-    return np.require(array, requirements="CA")
+    return np.require(array, requirements=["C", "A"])
 
 
 def densify(sparse: Any) -> NDArray[Any]:

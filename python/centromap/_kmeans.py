@@ -129,18 +129,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Clusters the rows of `X`. `y` is ignored."""
-        _parameters.check(self)
-        seed = _parameters.seed_of(self.random_state)
-        if shards := self._shards(X, sample_weight, reset=True):
-            self._keep(self._run_on_shards(shards, seed))
-            self.labels_ = self._label_shards(shards)
-            return self
-        rows = self._rows(X, reset=True)
-        _parameters.check_enough_rows(self, len(rows))
-        fitted = self._best_run(rows, as_weights(sample_weight, len(rows)), seed)
-        self.labels_ = fitted["labels"]
-        self._keep(fitted)
-        return self
+        return self._fit(X, sample_weight, self.effort)
 
     def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Learns from one more batch, in constant memory. The batches may come in any order.
@@ -151,7 +140,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         """
         _native.Stream.check_distance(self.distance)
         if not self.__sklearn_is_fitted__():
-            return self.fit(X, sample_weight=sample_weight)
+            # Later batches undo the fine points of the first one's clusters.
+            return self._fit(X, sample_weight, "fast" if self.effort == "balanced" else self.effort)
         rows = self._rows(X)
         weights = as_weights(sample_weight, len(rows))
         stream = self._stream or self._stream_after_fit()
@@ -217,24 +207,40 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def _n_features_out(self) -> int:
         return len(self.cluster_centers_)
 
-    def _best_run(self, rows: Rows, weights: Floats | None, seed: int) -> "_native.Fitted":
+    def _fit(self, X: Any, weights: ArrayLike | None, effort: Effort) -> Self:
+        _parameters.check(self)
+        search = _parameters.Search(effort, _parameters.seed_of(self.random_state))
+        if shards := self._shards(X, weights, reset=True):
+            self._keep(self._run_on_shards(shards, search))
+            self.labels_ = self._label_shards(shards)
+            return self
+        rows = self._rows(X, reset=True)
+        _parameters.check_enough_rows(self, len(rows))
+        fitted = self._best_run(rows, as_weights(weights, len(rows)), search)
+        self.labels_ = fitted["labels"]
+        self._keep(fitted)
+        return self
+
+    def _best_run(
+        self, rows: Rows, weights: Floats | None, search: _parameters.Search
+    ) -> "_native.Fitted":
         listener, mapped = _print_step if self.verbose else None, isinstance(rows, np.memmap)
-        runs = _parameters.runs(self, rows, seed)
+        runs = _parameters.runs(self, rows, search)
         results = (_native.fit(run, rows, weights, self.threads, listener, mapped) for run in runs)
         return min(results, key=lambda fitted: fitted["sse"])
 
-    def _run_on_shards(self, shards: Shards, seed: int) -> "_native.Finished":
+    def _run_on_shards(self, shards: Shards, search: _parameters.Search) -> "_native.Finished":
         """Finds the start on a sample, unless it is given, and makes the rounds on all rows."""
         given = not (isinstance(self.init, str) or callable(self.init))
         start = _parameters.checked_start(self, self.init, shards.shape[1]) if given else None
-        settings = _parameters.settings(self, seed, start)
+        settings = _parameters.settings(self, search, start)
         settings.check_for_shards()
         _parameters.check_enough_rows(self, shards.shape[0])
-        extents, rows, weights = shards.survey(self.n_clusters, seed)
+        extents, rows, weights = shards.survey(self.n_clusters, search.seed)
         if start is None:
             sample = as_rows(np.concatenate(rows))
             _parameters.check_enough_rows(self, len(sample))
-            start = self._best_run(sample, np.concatenate(weights), seed)["centroids"]
+            start = self._best_run(sample, np.concatenate(weights), search)["centroids"]
         return _native.fit_shards(settings, start, extents, shards.ask)
 
     def _label_shards(self, shards: Shards) -> Any:
@@ -258,10 +264,11 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
                 f"Number of distinct clusters ({used}) found smaller than"
                 f" n_clusters ({self.n_clusters}). Possibly due to duplicate points in X."
             )
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
 
     def _stream_after_fit(self) -> _native.Stream:
-        settings = _parameters.settings(self, _parameters.seed_of(self.random_state))
+        search = _parameters.Search(self.effort, _parameters.seed_of(self.random_state))
+        settings = _parameters.settings(self, search)
         weights = self._cluster_weights.tolist()
         return _native.Stream.after(settings, self._centroids(), weights, self.inertia_)
 

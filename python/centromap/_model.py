@@ -1,6 +1,7 @@
 """Saved models, and labelling new rows with them."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Unpack
 
@@ -39,6 +40,9 @@ class Assignments:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def __iter__(self) -> Iterator[np.int32]:
+        return iter(self.labels)
 
     def __getitem__(self, rows: Any) -> Any:
         return self.labels[rows]

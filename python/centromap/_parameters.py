@@ -6,7 +6,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import issparse
@@ -14,6 +14,7 @@ from sklearn.utils import check_random_state
 
 from centromap import _native
 from centromap._arrays import Floats, Rows, as_centroids
+from centromap._choices import Effort
 
 if TYPE_CHECKING:
     from centromap._kmeans import KMeans
@@ -25,6 +26,13 @@ _LARGEST_COUNT = 2**63 - 1
 
 class ParameterError(ValueError, TypeError):
     """A parameter has the wrong type or value. As in scikit-learn, it is both kinds of error."""
+
+
+class Search(NamedTuple):
+    """How hard one call looks, and its seed."""
+
+    effort: Effort
+    seed: int
 
 
 def check(model: KMeans) -> None:
@@ -64,34 +72,34 @@ def seed_of(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**63, dtype=np.uint64))
 
 
-def runs(model: KMeans, rows: Rows, seed: int) -> Iterator[_native.Settings]:
+def runs(model: KMeans, rows: Rows, search: Search) -> Iterator[_native.Settings]:
     """The runs that `model` asks for: one, or one for each start that a callable `init` gives."""
     init = model.init
     if isinstance(init, str):
-        yield settings(model, seed, restarts=_restarts(model, blind=init == "random"))
+        yield settings(model, search, restarts=_restarts(model, blind=init == "random"))
     elif callable(init):
-        random_state = np.random.RandomState(seed % 2**32)
+        random_state = np.random.RandomState(search.seed % 2**32)
         for _ in range(_restarts(model, blind=True)):
             start = init(rows, model.n_clusters, random_state=random_state)
-            yield settings(model, seed, checked_start(model, start, rows.shape[1]))
+            yield settings(model, search, checked_start(model, start, rows.shape[1]))
     else:
         if _restarts(model, blind=False) != 1:
             message = f"init is an array, so there is one run instead of n_init={model.n_init}"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
-        yield settings(model, seed, checked_start(model, init, rows.shape[1]))
+        yield settings(model, search, checked_start(model, init, rows.shape[1]))
 
 
 def settings(
-    model: KMeans, seed: int, start: Floats | None = None, restarts: int = 1
+    model: KMeans, search: Search, start: Floats | None = None, restarts: int = 1
 ) -> _native.Settings:
     """One run of the engine."""
     return _native.Settings(
         k=model.n_clusters,
         distance=model.distance,
-        effort=model.effort,
+        effort=search.effort,
         start=start,
         random_rows=isinstance(model.init, str) and model.init == "random",
-        seed=seed,
+        seed=search.seed,
         restarts=restarts,
         max_rounds=model.max_iter,
         tolerance=model.tol,

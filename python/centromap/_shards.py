@@ -97,8 +97,10 @@ class Slices(Shards):
             yield rows, perform(task, self._array[rows], weights, start, self._threads)
 
 
-def _survey(rows: Rows, *shard: Any, **sampling: int) -> Survey:
-    found = _native.survey(rows, *shard, **sampling)
+def _survey(
+    rows: Rows, weights: Floats | None, first_row: int, threads: int | None, **sampling: int
+) -> Survey:
+    found = _native.survey(rows, weights, first_row, threads, **sampling)
     return Survey([found["extents"]], [rows[found["sampled"]]], [found["weights"]])
 
 

@@ -88,7 +88,7 @@ def _pandas_columns(frame: Any) -> Iterator[Column]:
         yield from _columns(str(name), nw.from_native(series, series_only=True))
 
 
-def _columns(name: str, series: nw.Series[Any]) -> list[Column]:
+def _columns(name: str, series: Any) -> list[Column]:
     """Lists of numbers, such as embeddings, are spread over columns, as in a Parquet file."""
     if series.dtype.is_nested() or series.dtype == nw.Object:
         present = series.drop_nulls().to_numpy()
@@ -106,7 +106,7 @@ def _columns(name: str, series: nw.Series[Any]) -> list[Column]:
 def _column(name: str, series: nw.Series[Any]) -> Column:
     if series.dtype.is_numeric():
         floats = series.cast(nw.Float64) if series.dtype.is_decimal() else series
-        numbers = np.require(floats.to_numpy(), np.float64, "CA")
+        numbers = np.require(floats.to_numpy(), np.float64, ["C", "A"])
         if not (series.dtype.is_integer() and (np.abs(numbers) > _EXACT_INTEGERS).any()):
             return name, "numbers", numbers
     if series.dtype.is_temporal():

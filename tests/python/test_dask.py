@@ -3,6 +3,7 @@
 import os
 import pickle
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -31,8 +32,6 @@ def cluster():
 
 @pytest.fixture
 def client(cluster):
-    import dask
-
     with dask.config.set(scheduler=cluster):
         yield cluster
 
@@ -63,7 +62,6 @@ def test_a_worker_that_stops_midway_changes_nothing(client, X, tmp_path):
     workers = set(client.run(os.getpid).values())
     rows = da.from_array(X, (500, 4)).map_blocks(read, meta=X[:0])
     assert_same_fit(KMeans(6, init=X[:6]).fit(rows), centromap.KMeans(6, init=X[:6]).fit(X))
-    client.wait_for_workers(2)
     assert len(workers - set(client.run(os.getpid).values())) == 1
 
 

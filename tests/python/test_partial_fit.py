@@ -30,6 +30,12 @@ def test_any_order_ends_within_a_tenth_of_the_whole_fit(blobs, columns, k, sprea
     assert -streamed.score(X) < 1.1 * KMeans(k, random_state=0).fit(X).inertia_
 
 
+def test_a_batch_that_brings_many_new_clusters_gets_a_centroid_for_each(blobs):
+    X, groups = blobs(6000, 30, 60)
+    streamed = learn(KMeans(60, random_state=0), X[groups.argsort()], 3000)
+    assert -streamed.score(X) < 1.1 * KMeans(60, random_state=0).fit(X).inertia_
+
+
 def test_single_rows_can_found_a_cluster():
     model = KMeans(2, random_state=0).partial_fit([[0.0], [1.0]] * 50)
     learn(model, np.array([[100.0], [101.0]] * 5), 1)

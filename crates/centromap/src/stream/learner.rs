@@ -20,6 +20,8 @@ const GROWTH: f64 = 2.0;
 const NOVELTY: f64 = 1.25;
 /// The fewest clusters that such a batch is cut into.
 const MIN_NOVEL_CLUSTERS: usize = 16;
+/// The centroids may lag a batch behind while that costs less than this many tolerances of SSE.
+const LAG: f64 = 10.0;
 
 /// Learns centroids from batches of rows, in memory that depends on k and the columns alone.
 ///
@@ -144,12 +146,16 @@ impl Stream {
         })
     }
 
-    /// Returns the batch's labels if the centroids stayed where they were.
+    /// Returns the batch's labels if they still hold.
+    ///
+    /// Centroids follow their means before a batch is labelled, where it costs nothing, and after
+    /// it only for a gain that is worth labelling the batch again.
     fn take_in(&mut self, batch: &Points, monitor: &dyn Monitor) -> Result<Option<Labelled>> {
-        let assigner = Assigner::new(self.centroids.view(), Distance::Euclidean)?;
-        let labels = assigner.labels(batch, monitor)?;
-        let halves = tally(batch, &labels, &self.planes(&self.centroids));
-        let placed = halves.iter().zip(rows(&self.centroids));
+        let centroids = self.means();
+        let labels =
+            Assigner::new(centroids.view(), Distance::Euclidean)?.labels(batch, monitor)?;
+        let halves = tally(batch, &labels, &self.planes(&centroids));
+        let placed = halves.iter().zip(rows(&centroids));
         let seen = Totals::of(placed.flat_map(|([a, b], centroid)| [(a, centroid), (b, centroid)]));
 
         let k = self.clusters.len() as f64;
@@ -159,7 +165,7 @@ impl Stream {
             cluster.recent_weight() + a.weight + b.weight > GROWTH * self.reviewed.weight / k
         };
         if excess > allowance && seen.sse > NOVELTY * expected {
-            self.review_with(self.cut_up(batch, monitor)?, monitor)?;
+            self.review_with(self.cut_up(batch, NOVELTY * expected, monitor)?, monitor)?;
         } else if self.surprise + excess > allowance
             || self.clusters.iter().zip(&halves).any(outgrown)
         {
@@ -167,28 +173,27 @@ impl Stream {
         } else {
             self.surprise = (self.surprise + excess).max(0.0);
             self.clusters.iter_mut().zip(&halves).for_each(|(cluster, new)| cluster.absorb(new));
-            if !self.follow_means() {
+            self.centroids = centroids;
+            let gain: f64 = self.placed().map(|(whole, centroid)| whole.pull_on(centroid)).sum();
+            let scatter: f64 = self.clusters.iter().map(|cluster| cluster.whole.scatter).sum();
+            if gain < LAG * self.tolerance * scatter {
                 return Ok(Some(Labelled { labels, sse: seen.sse }));
             }
+            self.centroids = self.means();
         }
         Ok(None)
     }
 
-    /// Moves the centroids unless the gain is negligible, which saves labelling the batch again.
-    fn follow_means(&mut self) -> bool {
-        let gain: f64 = self.placed().map(|(whole, centroid)| whole.pull_on(centroid)).sum();
-        let scatter: f64 = self.clusters.iter().map(|cluster| cluster.whole.scatter).sum();
-        let worthwhile = gain >= self.tolerance * scatter;
-        if worthwhile {
-            move_to_means(&mut self.centroids, self.clusters.iter().map(|cluster| &cluster.whole));
-        }
-        worthwhile
+    fn means(&self) -> Array2<f64> {
+        let mut centroids = self.centroids.clone();
+        move_to_means(&mut centroids, self.clusters.iter().map(|cluster| &cluster.whole));
+        centroids
     }
 
     fn review_with(&mut self, new: Vec<[Group; 2]>, monitor: &dyn Monitor) -> Result<()> {
         let old = self.clusters.iter().flat_map(Cluster::groups).cloned();
         let groups = old.chain(new.into_iter().flatten().filter(|group| !group.is_empty()));
-        let mut centroids = self.centroids.clone();
+        let mut centroids = self.means();
         self.clusters = review(groups.collect(), &self.clusters, &mut centroids, monitor)?;
         (self.centroids, self.surprise) = (centroids, 0.0);
         self.reviewed = Totals::of(self.placed());
@@ -196,12 +201,28 @@ impl Stream {
     }
 
     /// Groups a batch by its own clusters, since the stream's would lump its new ones together.
-    fn cut_up(&self, batch: &Points, monitor: &dyn Monitor) -> Result<Vec<[Group; 2]>> {
-        let k = self.clusters.len().max(MIN_NOVEL_CLUSTERS).min(batch.rows());
-        let settings =
-            KMeans { effort: Effort::Fast, seed: self.seed, allow_empty: true, ..KMeans::new(k) };
-        let own = settings.fit_watched(batch, monitor)?;
-        Ok(tally(batch, &own.labels, &self.planes(&own.centroids)))
+    /// Most batches hold few, so it takes more only while the SSE stays above `enough`.
+    fn cut_up(
+        &self,
+        batch: &Points,
+        enough: f64,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<[Group; 2]>> {
+        let most = self.clusters.len().max(MIN_NOVEL_CLUSTERS).min(batch.rows());
+        let mut settings = KMeans {
+            effort: Effort::Fast,
+            seed: self.seed,
+            max_rounds: 2,
+            allow_empty: true,
+            ..KMeans::new(MIN_NOVEL_CLUSTERS.min(most))
+        };
+        loop {
+            let own = settings.fit_watched(batch, monitor)?;
+            if own.sse <= enough || settings.k == most {
+                return Ok(tally(batch, &own.labels, &self.planes(&own.centroids)));
+            }
+            settings.k = if 8 * settings.k < most { 4 * settings.k } else { most };
+        }
     }
 
     fn planes<'a>(&'a self, centroids: &'a Array2<f64>) -> Vec<Plane<'a>> {

@@ -13,7 +13,7 @@ use crate::{Distance, Matrix, Monitor, Result};
 const MAX_ROUNDS: usize = 40;
 const SPLIT_ROUNDS: usize = 3;
 /// The review ends once a round lowers SSE by less than this share.
-const SETTLED: f64 = 1e-4;
+const SETTLED: f64 = 1e-3;
 /// The bound on memory: this many groups for each cluster, and at least `MIN_GROUPS` in all.
 const GROUPS_PER_CLUSTER: usize = 8;
 const MIN_GROUPS: usize = 256;
@@ -38,11 +38,10 @@ pub(super) fn review(
         move_to_means(centroids, splits.iter().map(|split| &split.whole));
         let sse: f64 = splits.iter().map(|split| split.whole.scatter).sum();
         round += 1;
-        if round == MAX_ROUNDS
-            || (!trade(&splits, centroids, monitor)? && sse >= last_sse * (1.0 - SETTLED))
-        {
+        if round == MAX_ROUNDS || sse >= last_sse * (1.0 - SETTLED) {
             break (labels, splits);
         }
+        trade(&splits, centroids, monitor)?;
         last_sse = sse;
     };
     let mut members = share_out(groups, &labels, k);
@@ -108,11 +107,11 @@ impl Split {
     }
 }
 
-/// Pays for the best splits with the cheapest merges, while that lowers SSE. True if it made any.
-fn trade(splits: &[Split], centroids: &mut Array2<f64>, monitor: &dyn Monitor) -> Result<bool> {
+/// Pays for the best splits with the cheapest merges, while that lowers SSE.
+fn trade(splits: &[Split], centroids: &mut Array2<f64>, monitor: &dyn Monitor) -> Result<()> {
     let k = splits.len();
     if k == 1 {
-        return Ok(false);
+        return Ok(());
     }
     let neighbours = Assigner::new(centroids.view(), Distance::Euclidean)?
         .two_nearest(&centroids.view().into(), monitor)?;
@@ -144,7 +143,7 @@ fn trade(splits: &[Split], centroids: &mut Array2<f64>, monitor: &dyn Monitor) -
         move_to(centroids, freed, &splits[split].halves[1]);
         (traded[split], traded[freed]) = (true, true);
     }
-    Ok(traded.contains(&true))
+    Ok(())
 }
 
 /// Merges the most alike groups of a cluster until at most `limit` are left in all.
