@@ -165,6 +165,9 @@ function enableSearch(explorer, clusters, select) {
     }
     for (const item of drawn)
       item.classList.toggle("unmatched", !found[Number(item.dataset.cluster)]);
+    for (const part of findAll(explorer, ".roster ol", HTMLElement)) {
+      part.hidden = !part.querySelector("li:not([hidden])");
+    }
     setTabStop(buttons, found.indexOf(true));
     const count = `Found ${found.filter(Boolean).length} of ${clusters.length}.`;
     hint.textContent = field.value ? count : HINT;

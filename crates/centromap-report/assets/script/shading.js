@@ -61,6 +61,7 @@ export function makePainter(explorer) {
   const marks = findAll(explorer, ".mark", SVGElement).map((mark) => ({
     cluster: Number(mark.dataset.cluster),
     style: mark.style,
+    painted: "",
     numberStyle: findAll(mark, ".inside", SVGElement).at(0)?.style,
   }));
   const notes = findAll(explorer, ".label .note", SVGElement).map((note) => ({
@@ -68,6 +69,9 @@ export function makePainter(explorer) {
     note,
     size: note.textContent,
   }));
+
+  // With coarser shades, fewer marks of a full map change from one cluster to the next.
+  const step = marks.length > 500 ? 10 : 0.125;
 
   return (shading) => {
     const known = shading?.values.filter((value) => value !== null) ?? [];
@@ -81,17 +85,19 @@ export function makePainter(explorer) {
       for (const [at, end] of findAll(ramp, "span", HTMLElement).entries())
         end.textContent = ends[at];
     }
-    for (const { cluster, style, numberStyle } of marks) {
+    for (const mark of marks) {
+      const { cluster, style, numberStyle } = mark;
       let [fill, ink] = ["", ""];
       if (shading && cluster !== shading.origin) {
         const value = shading.values[cluster];
         const along = value === null ? 0 : high > low ? (value - low) / (high - low) : 0.5;
-        const depth = 100 * (fromCluster ? (1 - along) ** 1.5 : along);
-        const shade = `color-mix(in oklab, var(--ramp-high) ${depth.toFixed(2)}%, var(--ramp-low))`;
+        const depth = step * Math.round((100 / step) * (fromCluster ? (1 - along) ** 1.5 : along));
+        const shade = `color-mix(in oklab, var(--ramp-high) ${depth}%, var(--ramp-low))`;
         fill = value === null ? "var(--paper)" : shade;
         ink = depth > 52 ? "var(--paper)" : "var(--ink)";
       }
-      style.fill = fill;
+      if (fill === mark.painted) continue;
+      [mark.painted, style.fill] = [fill, fill];
       if (numberStyle) numberStyle.fill = ink;
     }
     for (const { cluster, note, size } of notes) {

@@ -1,5 +1,7 @@
 // Zooming and dragging a map.
 
+import { findAll } from "./dom.js";
+
 /** The height on screen, in pixels, from which a cluster's number can be read. */
 const LEGIBLE_PIXELS = 6.5;
 const DEEPEST = 40;
@@ -10,16 +12,26 @@ const SLIP = 4;
 export function makeZoomable(map) {
   const view = map.viewBox.baseVal;
   const { width, height } = view;
-  const tinyFont = Number(map.querySelector(".tiny")?.getAttribute("font-size"));
+  const tinyNumbers = findAll(map, ".tiny", SVGElement).map((text) => {
+    const [x, y, size] = ["x", "y", "font-size"].map((name) => Number(text.getAttribute(name)));
+    return { text, x, y, size };
+  });
   const pixelsPerUnit = () => map.getScreenCTM()?.a ?? 1;
 
   /** @type {(x: number, y: number, zoom: number) => void} */
   const show = (x, y, zoom) => {
     const [w, h] = [width / zoom, height / zoom];
+    const pixelsWide = pixelsPerUnit() * view.width;
     const within = [Math.max(0, Math.min(x, width - w)), Math.max(0, Math.min(y, height - h))];
     map.setAttribute("viewBox", [...within, w, h].join(" "));
     map.classList.toggle("zoomed", zoom > 1.001);
-    map.classList.toggle("close", tinyFont * pixelsPerUnit() >= LEGIBLE_PIXELS);
+    // Thousands of numbers are slow to lay out, so only those in view are shown.
+    const least = (LEGIBLE_PIXELS / pixelsWide) * w;
+    for (const { text, x, y, size } of tinyNumbers) {
+      const inView =
+        Math.abs(x - view.x - w / 2) < 0.55 * w && Math.abs(y - view.y - h / 2) < 0.55 * h;
+      text.classList.toggle("shown", inView && size >= least);
+    }
   };
 
   /**

@@ -12,8 +12,9 @@ macro_rules! assets {
 }
 
 /// The style of every page.
-pub const STYLES: &[Asset] =
-    assets!("style": "base.css", "map.css", "card.css", "sections.css", "experiments.css");
+pub const STYLES: &[Asset] = assets!("style":
+    "base.css", "map.css", "card.css", "heat.css", "sections.css", "experiments.css"
+);
 
 /// The modules that bring a report to life, each after those it imports. `report.js` exports
 /// `mountReport`.

@@ -2,11 +2,11 @@
 
 use askama::Template;
 use centromap::analysis::Analysis;
-use centromap::explain::words::{number, percent};
+use centromap::explain::words::{count, number, percent};
 use centromap::layout::Placement;
 
 use super::marks::Mark;
-use super::{Drawing, Format, Plan, Subject};
+use super::{Drawing, Format, MOST_MISLEADING, Plan, Subject};
 use crate::Source;
 use crate::visual::shapes::Point;
 use crate::visual::{font, words};
@@ -36,15 +36,15 @@ impl Caption {
         let symbols = [
             (words::has_sizes(analysis), "area", "Area is cluster size"),
             (drawing.has_links(), "link", "True nearest neighbour"),
-            (drawing.has_misleading_links(), "misleading", "True nearest, but drawn too far"),
+            (drawing.misleading_pairs > 0, "misleading", "True nearest, but drawn too far"),
         ];
         let shown = symbols.into_iter().filter(|symbol| symbol.0);
         let legend = shown.map(|(_, kind, meaning)| Symbol { kind, meaning }).collect();
-        Self { legend, text: describe(&analysis.map) }
+        Self { legend, text: describe(&analysis.map, drawing.misleading_pairs) }
     }
 }
 
-fn describe(map: &Placement) -> String {
+fn describe(map: &Placement, misleading_pairs: usize) -> String {
     let mut sentences = Vec::new();
     if let (Some(stress), Some(kept)) = (map.stress, map.neighbours_kept) {
         sentences.push(format!(
@@ -53,6 +53,10 @@ fn describe(map: &Placement) -> String {
             percent(stress),
             percent(kept)
         ));
+    }
+    if misleading_pairs > MOST_MISLEADING {
+        let all = count(misleading_pairs);
+        sentences.push(format!("Of {all} dashed lines, the {MOST_MISLEADING} longest are drawn."));
     }
     if let Some(worst) = map.too_close.first() {
         let [a, b] = worst.clusters;

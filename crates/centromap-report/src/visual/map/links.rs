@@ -35,6 +35,10 @@ impl Link {
         BOWS.into_iter().map(bowed).min_by_key(marks_met).expect("there are bows")
     }
 
+    pub fn length(&self) -> f64 {
+        self.curve[0].distance(self.curve[2])
+    }
+
     pub fn pieces(&self) -> impl Iterator<Item = Segment> {
         let [from, control, to] = self.curve;
         let at = move |piece: usize| {

@@ -24,6 +24,9 @@ pub const MOST_NAMED: usize = 40;
 /// Up to this many, a cluster's size stands under its name.
 const MOST_NOTED: usize = 12;
 
+/// More dashed lines than this would hide the map, so only the longest are drawn.
+const MOST_MISLEADING: usize = 50;
+
 /// How much room a map gets.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -90,6 +93,7 @@ pub struct Drawing {
     cell: f64,
     marks: Vec<Mark>,
     links: Vec<Link>,
+    misleading_pairs: usize,
     labels: Vec<Label>,
     font_size: f64,
     axes: Vec<AxisTitle>,
@@ -126,7 +130,11 @@ impl Drawing {
         let limit = (k <= MOST_NAMED).then_some(largest_radius.min(top_margin + cell / 2.0 - 3.0));
         let marks = marks::lay_out(map.cells, subjects, plot, cell, limit);
         let link = |(&pair, &misleads)| Link::new(pair, misleads, &marks, k > MOST_NAMED);
-        let links: Vec<Link> = map.neighbours.iter().map(link).collect();
+        let (mut misleading, mut links): (Vec<Link>, Vec<Link>) =
+            map.neighbours.iter().map(link).partition(|link| link.misleads);
+        misleading.sort_by(|a, b| b.length().total_cmp(&a.length()));
+        let misleading_pairs = misleading.len();
+        links.extend(misleading.into_iter().take(MOST_MISLEADING));
         let font_size = if k <= MOST_NOTED {
             14.5
         } else if k <= 24 {
@@ -146,6 +154,7 @@ impl Drawing {
             cell,
             marks,
             links,
+            misleading_pairs,
             labels,
             font_size,
             axes,
@@ -160,10 +169,6 @@ impl Drawing {
 
     pub fn has_links(&self) -> bool {
         self.links.iter().any(|link| !link.misleads)
-    }
-
-    pub fn has_misleading_links(&self) -> bool {
-        self.links.iter().any(|link| link.misleads)
     }
 
     /// Cell borders as path data. Cells too fine to see get only their outline.
