@@ -8,21 +8,22 @@ from __future__ import annotations
 import statistics
 import sys
 import time
+from typing import Literal
 
 import numpy as np
 
 import centromap
 
+Method = Literal["distances", "dbm2", "neighbours"]
+
 FEATURES = 64
 THREADS = 2
-# Method, k, and the most seconds that it may take.
-TARGETS = [
-    *[("distances", k, 0.02) for k in (3, 10, 26)],
-    ("distances", 200, 0.3),
-    ("distances", 4096, 10.0),
-    *[(method, k, 0.25) for method in ("dbm2", "neighbours") for k in (3, 10, 26)],
-    *[(method, 200, 2.0) for method in ("dbm2", "neighbours")],
-]
+# For each method and k, the most seconds that it may take.
+TARGETS: dict[Method, dict[int, float]] = {
+    "distances": {3: 0.02, 10: 0.02, 26: 0.02, 200: 0.3, 4096: 10.0},
+    "dbm2": {3: 0.25, 10: 0.25, 26: 0.25, 200: 2.0},
+    "neighbours": {3: 0.25, 10: 0.25, 26: 0.25, 200: 2.0},
+}
 
 
 def centroids(k: int) -> np.ndarray:
@@ -33,7 +34,7 @@ def centroids(k: int) -> np.ndarray:
     return points / np.sqrt(np.arange(1, FEATURES + 1))
 
 
-def timings(method: str, k: int, runs: int) -> tuple[float, float]:
+def timings(method: Method, k: int, runs: int) -> tuple[float, float]:
     """The median seconds on the clock and on the CPU, over as many seeds."""
     points, wall, cpu = centroids(k), [], []
     for seed in range(runs):
@@ -47,10 +48,11 @@ def timings(method: str, k: int, runs: int) -> tuple[float, float]:
 def main() -> bool:
     """Print a line for each target, and return whether any was missed."""
     missed = 0
-    for method, k, most in TARGETS:
-        wall, cpu = timings(method, k, runs=1 if k > 1000 else 5)
-        print(f"{method:10} k={k:<5} {wall:7.3f} s (<= {most}), {cpu:7.3f} s of CPU")
-        missed += wall > most
+    for method, limits in TARGETS.items():
+        for k, most in limits.items():
+            wall, cpu = timings(method, k, runs=1 if k > 1000 else 5)
+            print(f"{method:10} k={k:<5} {wall:7.3f} s (<= {most}), {cpu:7.3f} s of CPU")
+            missed += wall > most
     print(f"{missed} targets missed")
     return missed > 0
 
