@@ -19,6 +19,7 @@ from sklearn.metrics import silhouette_samples
 Rows = NDArray[np.float64]
 BUILD = Path(__file__).resolve().parent.parent / "target" / "release"
 EXPLAINING = {"explaining", "testing stability", "testing the structure"}
+WEIGHTS = ("none", "info-gain")
 
 
 def blobs(rows: int, columns: int, k: int) -> tuple[Rows, NDArray[np.int64]]:
@@ -70,7 +71,7 @@ CLOUDS: dict[str, Callable[[np.random.Generator, int], Rows]] = {
 def structure(file: Path) -> None:
     for name, draw in CLOUDS.items():
         for columns in (2, 20):
-            for weights in ("none", "correlation", "gain-ratio", "info-gain", "relief"):
+            for weights in WEIGHTS:
                 verdicts: Counter[str] = Counter()
                 for seed in range(20):
                     save(file, draw(np.random.default_rng(seed), columns))

@@ -23,6 +23,9 @@ pub(super) fn fit(
 
     let effort = options.effort.unwrap_or_default();
     let mut kmeans = KMeans { distance, effort, seed: options.seed, ..KMeans::new(0) };
+    if table.is_mapped() {
+        kmeans.cache_bytes = KMeans::MAPPED_CACHE_BYTES;
+    }
     let count = options.k.unwrap_or_else(|| {
         ClusterCount::for_rows(prepared.points.rows(), options.grid.unwrap_or_default().area())
     });

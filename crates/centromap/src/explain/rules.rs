@@ -20,6 +20,8 @@ const LEAST_GAIN: f64 = 0.01;
 const ROUNDING_LOSS: f64 = 0.005;
 /// The most rows × rules that are counted.
 const COUNTING_BUDGET: usize = 50_000_000;
+/// The rows that all rules visit together, while their cells are in the cache.
+const BLOCK_ROWS: usize = 1024;
 
 /// A condition on the feature at this position. For a category, `value` is its code.
 #[derive(Clone, Copy)]
@@ -60,25 +62,49 @@ pub(super) fn find(
 ) -> Result<Vec<Option<Rule>>> {
     let rows = strata.rows.iter().map(|&point| subject.rows[point]).collect();
     let search = Search { features, strata, rows, sorted: vec![OnceLock::new(); features.len()] };
+    let grow = |(cluster, candidates): (usize, &Vec<usize>)| {
+        monitor.check()?;
+        Ok(search.grow(cluster as u32, candidates))
+    };
+    let rules: Vec<Vec<Test>> =
+        candidates.par_iter().enumerate().map(grow).collect::<Result<_>>()?;
+
     let mut random = Purpose::Rules.stream(seed, 0);
     let counted = random::sample(&mut random, subject.rows.len(), COUNTING_BUDGET / subject.k());
-    let counted_rows: Vec<usize> = counted.iter().map(|&point| subject.rows[point]).collect();
-    let rule = |(cluster, candidates): (usize, &Vec<usize>)| {
-        monitor.check()?;
-        let tests = search.grow(cluster as u32, candidates);
-        let holds = meeting(&tests, features, &counted_rows);
-        let [mut hits, mut claimed, mut size] = [0.0; 3];
-        for (&point, holds) in counted.iter().zip(holds) {
-            let inside = f64::from(subject.labels[point] == cluster as u32);
-            let (weight, holds) = (subject.weight(point), f64::from(holds));
-            hits += weight * holds * inside;
-            claimed += weight * holds;
-            size += weight * inside;
-        }
-        Ok((!tests.is_empty() && hits > 0.0)
-            .then(|| write(&tests, features, hits / claimed, hits / size)))
+    let blocks: Vec<_> = counted
+        .par_chunks(BLOCK_ROWS)
+        .map(|points| count(subject, features, &rules, points))
+        .collect();
+    let rule = |(cluster, tests): (usize, &Vec<Test>)| {
+        let [hits, claimed, size] =
+            [0, 1, 2].map(|at| blocks.iter().map(|block| block[cluster][at]).sum::<f64>());
+        (!tests.is_empty() && hits > 0.0)
+            .then(|| write(tests, features, hits / claimed, hits / size))
     };
-    candidates.par_iter().enumerate().map(rule).collect()
+    Ok(rules.iter().enumerate().map(rule).collect())
+}
+
+/// For each cluster, the weight of the points that are in it and meet its rule, of all that meet
+/// its rule, and of all that are in it.
+fn count(
+    subject: &Subject,
+    features: &[Tally],
+    rules: &[Vec<Test>],
+    points: &[usize],
+) -> Vec<[f64; 3]> {
+    let rows: Vec<usize> = points.iter().map(|&point| subject.rows[point]).collect();
+    let mut counts = vec![[0.0; 3]; rules.len()];
+    for &point in points {
+        counts[subject.labels[point] as usize][2] += subject.weight(point);
+    }
+    for ((cluster, tests), [hits, claimed, _]) in (0..).zip(rules).zip(&mut counts) {
+        for (&point, _) in points.iter().zip(meeting(tests, features, &rows)).filter(|pair| pair.1)
+        {
+            *hits += subject.weight(point) * f64::from(subject.labels[point] == cluster);
+            *claimed += subject.weight(point);
+        }
+    }
+    counts
 }
 
 fn meeting(tests: &[Test], features: &[Tally], rows: &[usize]) -> Vec<bool> {

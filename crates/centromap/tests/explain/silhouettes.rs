@@ -26,7 +26,8 @@ fn by_definition(values: &Array2<f64>, labels: &[u32], distance: Distance) -> Ve
 
 #[test]
 fn every_distance_and_shape_matches_the_definition() {
-    for (seed, (rows, columns)) in (0..).zip([(3, 2), (8, 3), (9, 2), (61, 7), (100, 33)]) {
+    for (seed, (rows, columns)) in (0..).zip([(3, 2), (8, 3), (9, 2), (61, 7), (100, 33), (403, 3)])
+    {
         let values = normal(rows, columns, seed);
         let labels: Vec<u32> = (0..rows as u32).map(|row| row * row % 5).collect();
         for &distance in Distance::VARIANTS {

@@ -4,11 +4,15 @@
 //! added at once to the sum of the passing row's cluster, under every labelling that was asked
 //! about, so trying many values of k costs one set of distances.
 
+mod metric;
+mod symmetric;
+
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use ndarray::Array2;
 use rayon::prelude::*;
 
 use crate::{Distance, Error, Monitor, Points, Result};
+use metric::{Chebyshev, Cosine, Euclidean, Manhattan, Metric};
 
 /// The probe rows in a block.
 const LANES: usize = 8;
@@ -45,6 +49,9 @@ pub fn silhouettes(
     }
     let rank = |label| clusters.partition_point(|other| other < label) as u32;
     let labels: Vec<u32> = labels.iter().map(rank).collect();
+    if rows >= symmetric::LEAST_MEAN_SIZE * clusters.len() {
+        return symmetric::silhouettes(points, &labels, clusters.len(), distance, monitor);
+    }
     Ok(of_labellings(points, &[&labels], distance, monitor)?.into_raw_vec_and_offset().0)
 }
 
@@ -63,7 +70,7 @@ pub(super) fn of_labellings(
     scores.par_chunks_mut(LANES * labellings.len()).enumerate().try_for_each(|(block, out)| {
         let probes = job.probes(block * LANES);
         let mut sums = vec![[0.0; LANES]; job.totals.len()];
-        dispatch!(level, simd => job.add_distances(simd, &probes, &mut sums));
+        dispatch!(level, simd => job.add_distances(simd, &probes, &mut sums, None));
         job.score(block * LANES, &sums, out);
         let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
         monitor.step("measuring silhouettes", done, blocks)
@@ -83,6 +90,13 @@ struct Job {
     ranges: Vec<std::ops::Range<usize>>,
     /// The weight in each slot.
     totals: Vec<f64>,
+}
+
+/// Has the block at row `first` skip the rows before it, and add its distances to the `sums` of the
+/// rows after it as well as to its own.
+struct Mirror<'a> {
+    first: usize,
+    sums: &'a mut [f64],
 }
 
 impl Job {
@@ -116,19 +130,36 @@ impl Job {
     }
 
     #[inline(always)]
-    fn add_distances<S: Simd>(&self, simd: S, probes: &[Lanes], sums: &mut [Lanes]) {
+    fn add_distances<S: Simd>(
+        &self,
+        simd: S,
+        probes: &[Lanes],
+        sums: &mut [Lanes],
+        mirror: Option<Mirror>,
+    ) {
         match self.distance {
-            Distance::Euclidean => self.sweep::<S, Euclidean>(simd, probes, sums),
-            Distance::Manhattan => self.sweep::<S, Manhattan>(simd, probes, sums),
-            Distance::Chebyshev => self.sweep::<S, Chebyshev>(simd, probes, sums),
-            Distance::Cosine => self.sweep::<S, Cosine>(simd, probes, sums),
+            Distance::Euclidean => self.sweep::<S, Euclidean>(simd, probes, sums, mirror),
+            Distance::Manhattan => self.sweep::<S, Manhattan>(simd, probes, sums, mirror),
+            Distance::Chebyshev => self.sweep::<S, Chebyshev>(simd, probes, sums, mirror),
+            Distance::Cosine => self.sweep::<S, Cosine>(simd, probes, sums, mirror),
         }
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, M: Metric>(&self, simd: S, probes: &[Lanes], sums: &mut [Lanes]) {
+    fn sweep<S: Simd, M: Metric>(
+        &self,
+        simd: S,
+        probes: &[Lanes],
+        sums: &mut [Lanes],
+        mirror: Option<Mirror>,
+    ) {
         let (columns, labellings) = (probes.len(), self.ranges.len());
-        for (group, rows) in self.values.chunks_exact(GROUP * columns).enumerate() {
+        let (start, mirrored) =
+            mirror.map_or((0, &mut [][..]), |mirror| (mirror.first, mirror.sums));
+        let probe_weights = f64x8::from_slice(simd, &self.weights[start..][..LANES]);
+        for (group, rows) in
+            self.values[start * columns..].chunks_exact(GROUP * columns).enumerate()
+        {
             let [mut a, mut b, mut c, mut d] = [f64x8::splat(simd, 0.0); GROUP];
             let (first, second) = (&rows[..columns], &rows[columns..][..columns]);
             let (third, fourth) =
@@ -140,8 +171,14 @@ impl Job {
                 c = M::add(c, probe, f64x8::splat(simd, third[column]));
                 d = M::add(d, probe, f64x8::splat(simd, fourth[column]));
             }
-            for (row, total) in (group * GROUP..).zip(&[a, b, c, d]) {
-                let weighted = M::finish(*total) * self.weights[row];
+            for (row, total) in (start + group * GROUP..).zip(&[a, b, c, d]) {
+                let distances = M::finish(*total);
+                if let Some(sum) = mirrored.get_mut(row).filter(|_| row >= start + LANES) {
+                    let parts: Lanes = (distances * probe_weights).into();
+                    let even = (parts[0] + parts[4]) + (parts[2] + parts[6]);
+                    *sum += even + ((parts[1] + parts[5]) + (parts[3] + parts[7]));
+                }
+                let weighted = distances * self.weights[row];
                 for &slot in &self.slots[row * labellings..][..labellings] {
                     let sum = &mut sums[slot as usize];
                     (f64x8::from_slice(simd, sum) + weighted).store_slice(sum);
@@ -156,15 +193,23 @@ impl Job {
             let (lane, labelling) = (at / labellings, at % labellings);
             let own = self.slots[first * labellings + at] as usize;
             let company = self.totals[own] - self.weights[first + lane];
-            let within = sums[own][lane] / company;
             let others = self.ranges[labelling].clone().filter(|&slot| slot != own);
-            // `min` passes over the NaN of an empty cluster.
-            let next =
-                others.map(|slot| sums[slot][lane] / self.totals[slot]).fold(f64::NAN, f64::min);
-            let silhouette = (next - within) / next.max(within);
-            *score = if company > 0.0 && silhouette.is_finite() { silhouette } else { 0.0 };
+            *score = silhouette(sums[own][lane], company, self.nearest(others, sums, lane));
         }
     }
+
+    /// A probe's least mean distance to the clusters in `slots`, or NaN if all are empty.
+    fn nearest(&self, slots: impl Iterator<Item = usize>, sums: &[Lanes], lane: usize) -> f64 {
+        slots.map(|slot| sums[slot][lane] / self.totals[slot]).fold(f64::NAN, f64::min)
+    }
+}
+
+/// From a row's summed distance to the rest of its cluster, their weight, and its mean distance to
+/// the next cluster.
+fn silhouette(sum: f64, company: f64, next: f64) -> f64 {
+    let within = sum / company;
+    let score = (next - within) / next.max(within);
+    if company > 0.0 && score.is_finite() { score } else { 0.0 }
 }
 
 /// Brings the values near 1 by an exact power of two, so that no square overflows or vanishes.
@@ -178,58 +223,5 @@ fn normalise(values: &mut [f64], columns: usize, distance: Distance) {
             let length = row.iter().map(|value| value * value).sum::<f64>().sqrt();
             row.iter_mut().for_each(|value| *value /= length.max(f64::MIN_POSITIVE));
         }
-    }
-}
-
-/// A distance, built up one column at a time.
-trait Metric {
-    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S>;
-
-    #[inline(always)]
-    fn finish<S: Simd>(total: f64x8<S>) -> f64x8<S> {
-        total
-    }
-}
-
-struct Euclidean;
-struct Manhattan;
-struct Chebyshev;
-struct Cosine;
-
-impl Metric for Euclidean {
-    #[inline(always)]
-    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
-        (a - b).mul_add_precise(a - b, total)
-    }
-
-    #[inline(always)]
-    fn finish<S: Simd>(total: f64x8<S>) -> f64x8<S> {
-        total.sqrt()
-    }
-}
-
-impl Metric for Manhattan {
-    #[inline(always)]
-    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
-        total + (a - b).abs()
-    }
-}
-
-impl Metric for Chebyshev {
-    #[inline(always)]
-    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
-        total.max((a - b).abs())
-    }
-}
-
-impl Metric for Cosine {
-    #[inline(always)]
-    fn add<S: Simd>(total: f64x8<S>, a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
-        a.mul_add_precise(b, total)
-    }
-
-    #[inline(always)]
-    fn finish<S: Simd>(total: f64x8<S>) -> f64x8<S> {
-        (-total + 1.0).max(0.0)
     }
 }
