@@ -93,7 +93,7 @@ def written(folder: Path, rows: int, columns: int, suffix: str) -> Path:
 
 
 def measure(command: list[str], folder: Path) -> tuple[float, float]:
-    """Seconds and peak megabytes. GNU time reports the peak, which a child of ours would inherit."""
+    """Seconds and peak megabytes. GNU time takes the peak, as our child would inherit ours."""
     report, began = folder / "peak", time.perf_counter()
     timed = ["time", "-f", "%M", "-o", str(report), *command]
     subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)

@@ -16,9 +16,9 @@ import dask.array as da
 import numpy as np
 from dask import delayed
 from distributed import Client, wait
-from speed import mixture, sse
 
 import centromap.dask
+from speed import mixture, sse
 
 COLUMNS, K, WORKERS, CHUNK_ROWS = 32, 100, 2, 125_000
 WORKER_MEMORY = 400 * 10**6

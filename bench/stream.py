@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 from sklearn.cluster import MiniBatchKMeans
-from speed import mixture, sse
 
 import centromap
+from speed import mixture, sse
 
 # Rows, columns, k, rows in a batch.
 WORKLOADS = {
