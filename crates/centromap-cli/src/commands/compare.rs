@@ -16,13 +16,7 @@ use crate::output;
 use crate::progress::Bar;
 
 #[derive(clap::Args)]
-#[command(
-    mut_arg("k", |arg| arg.help("The number of clusters [default: each file's number of classes]")),
-    mut_arg("effort", |arg| arg.help("How hard to look for the best clusters [default: plain, as in the paper]")),
-    mut_arg("categories", |arg| arg.help("Whether categories shape the clusters [default: use]")),
-    mut_arg("weights", |arg| arg.help("Weight the methods that have no weights of their own by this score")),
-    mut_arg("method", |arg| arg.hide(true))
-)]
+#[command(mut_args(reword))]
 pub struct Args {
     /// The tables
     #[arg(value_name = "FILE", required = true)]
@@ -72,6 +66,20 @@ impl Args {
         };
         let shared = self.files.iter().filter(|other| short(other) == short(file)).count() > 1;
         if shared { file.display().to_string() } else { short(file).display().to_string() }
+    }
+}
+
+/// Fits the help of the shared arguments to this command.
+fn reword(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "k" => arg.help("The number of clusters [default: each file's number of classes]"),
+        "effort" => {
+            arg.help("How hard to look for the best clusters [default: plain, as in the paper]")
+        }
+        "categories" => arg.help("Whether categories shape the clusters [default: use]"),
+        "weights" => arg.help("Weight the methods that have no weights of their own by this score"),
+        "method" => arg.hide(true),
+        _ => arg,
     }
 }
 

@@ -12,10 +12,7 @@ use crate::output;
 use crate::progress::Bar;
 
 #[derive(clap::Args)]
-#[command(
-    mut_arg("use_columns", |arg| arg.help("Score only these columns, separated by commas")),
-    mut_arg("categories", |arg| arg.hide(true))
-)]
+#[command(mut_args(reword))]
 pub struct Args {
     /// The table, or - for standard input
     file: PathBuf,
@@ -25,6 +22,15 @@ pub struct Args {
     reading: Reading,
     #[command(flatten)]
     run: Run,
+}
+
+/// Fits the help of the shared arguments to this command.
+fn reword(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "use_columns" => arg.help("Score only these columns, separated by commas"),
+        "categories" => arg.hide(true),
+        _ => arg,
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -17,11 +17,7 @@ use crate::progress::Bar;
 const PAGE: &str = "report.html";
 
 #[derive(clap::Args)]
-#[command(
-    mut_arg("k", |arg| arg.help("The number of clusters [default: as many as --start names]")),
-    mut_arg("scale", |arg| arg.help("How columns are brought to a common size [default: none]")),
-    mut_arg("effort", |arg| arg.hide(true))
-)]
+#[command(mut_args(reword))]
 pub struct Args {
     /// The table, or - for standard input
     file: PathBuf,
@@ -41,6 +37,16 @@ pub struct Args {
     /// Write report.html, a page that plays the rounds, into this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
+}
+
+/// Fits the help of the shared arguments to this command.
+fn reword(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "k" => arg.help("The number of clusters [default: as many as --start names]"),
+        "scale" => arg.help("How columns are brought to a common size [default: none]"),
+        "effort" => arg.hide(true),
+        _ => arg,
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -167,7 +167,8 @@ fn compatibility(comparison: &Comparison) -> TextTable {
         table.push(&[&method.to_string()], [format!("{points:.1}"), stress, kept]);
     }
     table.note = "Compatibility gives the best DBM2 of these methods 100 and the worst 0, on each dataset.\n\
-                  Stress is the error of the map's distances, so lower is better."
+                  Stress is the error of the map's distances, so lower is better.\n\
+                  A weighted method maps its own clusters, and is scored in its weighted space."
         .into();
     table
 }

@@ -36,15 +36,15 @@ pub(super) fn scores(
     seed: u64,
     monitor: &dyn Monitor,
 ) -> Result<(Vec<f64>, usize)> {
-    if classes.sizes.len() < 2 {
-        return Ok((vec![0.0; source.columns()], classes.len()));
-    }
     monitor.step("finding near rows for ReliefF", 0, 0)?;
     let mut random = random::stream(seed, super::SAMPLING);
     // Besides its columns, a pair of rows costs about four differences.
     let pair_cost = source.columns() + 4;
     let pairs = BUDGET / pair_cost;
     let classes = classes.sample(&mut random, (pairs / PLANNED_PROBES).max(pairs.isqrt()));
+    if classes.sizes.len() < 2 {
+        return Ok((vec![0.0; source.columns()], classes.len()));
+    }
     let entries = classes.len().min(ENTRIES_PER_CLASS * classes.sizes.len());
     let affordable = BUDGET / (classes.len() * pair_cost + entries * ENTRY_COST);
     let probes = random::sample(&mut random, classes.len(), affordable.max(FEWEST_PROBES));
