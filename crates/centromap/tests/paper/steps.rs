@@ -68,7 +68,7 @@ fn a_bad_start_is_refused_by_name() {
     assert!(refusal(with_k(2), &["A1", "B7"]).contains("no row \"B7\""));
     assert!(refusal(with_k(2), &["A1", "A1"]).contains("the same point"));
     assert!(refusal(with_k(3), &["A1", "A2"]).contains("needs 3 rows"));
-    assert!(refusal(with_k(10), &[]).contains("9 distinct rows"));
+    assert!(refusal(with_k(10), &[]).contains("10 clusters from 9"));
     assert!(refusal(Options::default(), &[]).contains("-k"));
 }
 
