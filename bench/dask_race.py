@@ -17,28 +17,30 @@ import numpy as np
 from dask import delayed
 from distributed import Client, wait
 
-import centromap.dask
+import centromap
 from speed import mixture, sse
 
-COLUMNS, K, WORKERS, CHUNK_ROWS = 32, 100, 2, 125_000
+COLUMNS, K, WORKERS = 32, 100, 2
+CHUNK_ROWS = {"race": 250_000, "beyond": 50_000}
 WORKER_MEMORY = 400 * 10**6
 
 
-def save_chunks(folder: Path, rows: int) -> list[Path]:
+def save_chunks(folder: Path, rows: int, size: int) -> list[Path]:
     """Chunks that each hold a different mix of the same groups, as real partitions do."""
     pool = mixture(1_000_000, COLUMNS, K, np.float64, seed=1)
-    paths = [folder / f"{chunk}.npy" for chunk in range(rows // CHUNK_ROWS)]
+    paths = [folder / f"{chunk}.npy" for chunk in range(rows // size)]
     for chunk, path in enumerate(paths):
         random = np.random.default_rng(chunk)
         odds = np.exp(pool[:, chunk % COLUMNS])
-        picked = pool[random.choice(len(pool), CHUNK_ROWS, p=odds / odds.sum())]
+        picked = pool[random.choice(len(pool), size, p=odds / odds.sum())]
         np.save(path, picked + 0.1 * random.standard_normal(picked.shape))
     return paths
 
 
 def lazy_rows(paths: list[Path]) -> Any:
+    shape = np.load(paths[0], mmap_mode="r").shape
     chunks = (delayed(np.load)(path) for path in paths)
-    return da.concatenate([da.from_delayed(c, (CHUNK_ROWS, COLUMNS), np.float64) for c in chunks])
+    return da.concatenate([da.from_delayed(c, shape, np.float64) for c in chunks])
 
 
 def start_cluster(memory_limit: int) -> Any:
@@ -47,7 +49,7 @@ def start_cluster(memory_limit: int) -> Any:
         threads_per_worker=1,
         memory_limit=memory_limit,
         host="127.0.0.1",
-        dashboard_address=None,
+        dashboard_address="127.0.0.1:0",
     )
 
 
@@ -97,10 +99,9 @@ def main() -> None:
     )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        paths = save_chunks(Path(folder), args.rows)
-        print(
-            f"{len(paths) * CHUNK_ROWS} x {COLUMNS} float64, k={K}, {WORKERS} workers", flush=True
-        )
+        size = CHUNK_ROWS[args.benchmark]
+        paths = save_chunks(Path(folder), args.rows, size)
+        print(f"{len(paths) * size} x {COLUMNS} float64, k={K}, {WORKERS} workers", flush=True)
         if args.benchmark == "race":
             race(paths, args.peer_rounds)
         else:

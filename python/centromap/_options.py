@@ -1,6 +1,7 @@
 """Keyword arguments, turned into the JSON of the options that the command takes."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -70,7 +71,9 @@ def _plain(name: str, value: Any) -> Any:
         case "k", (low, high):
             return f"{low}..{high}"
         case "grid", str():
-            return [int(side) if side.isdecimal() else side for side in value.lower().split("x")]
+            if not (sides := re.fullmatch(r"(\d+)x(\d+)", value.lower())):
+                raise ValueError(f"grid is (rows, columns) or text such as '20x20', not {value!r}")
+            return [int(side) for side in sides.groups()]
         case "header", bool():
             return "yes" if value else "no"
         case "use" | "ignore" | "missing" | "numbers", _:

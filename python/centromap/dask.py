@@ -1,6 +1,5 @@
 """K-means on Dask arrays and data frames, and on folders of Parquet files."""
 
-import multiprocessing
 import os
 from collections.abc import Callable
 from functools import partial, reduce
@@ -15,13 +14,14 @@ try:
     import dask
     import dask.array as da
     import dask.dataframe as dd
-    import distributed
+
+    from centromap import _worker
 except ImportError as missing:
     raise ImportError('centromap.dask needs Dask: pip install "centromap[dask]"') from missing
 
 from centromap import _kmeans
 from centromap._arrays import as_rows, as_weights
-from centromap._shards import Shards, Task, perform
+from centromap._shards import Shards, Task
 
 __all__ = ["KMeans"]
 
@@ -62,7 +62,7 @@ class _Chunks(Shards):
         self.template = (
             data._meta if isinstance(data, dd.DataFrame) else np.empty((0, self.shape[1]))
         )
-        self._perform = partial(_perform, threads=threads)
+        self._perform = partial(_worker.run, threads=threads)
         sizes = array.chunks[0]
         self._first_rows = [0, *accumulate(sizes)]
         blocks, weights = array.to_delayed().ravel(), _weight_blocks(weights, sizes)
@@ -71,7 +71,7 @@ class _Chunks(Shards):
 
     def fold(self, task: Task[T], merge: Callable[[T, T], T]) -> T:
         # As a node of the graph, the task and its centroids are sent once to each worker.
-        shared = dask.delayed(_Opaque(task), name=f"centromap-question-{uuid4().hex}")
+        shared = dask.delayed(_worker.Held(task), name=f"centromap-question-{uuid4().hex}")
         run = dask.delayed(self._perform, name="centromap-shard", pure=False)
         combine = dask.delayed(partial(reduce, merge), name="centromap-merge", pure=False)
         parts = [run(shared, *shard) for shard in self._shards]
@@ -81,11 +81,11 @@ class _Chunks(Shards):
         return result
 
     def stack(self, task: Task[NDArray[Any]], dtype: DTypeLike, *row_shape: int) -> Any:
-        run, first_rows, opaque = self._perform, self._first_rows, _Opaque(task)
+        run, first_rows, held = self._perform, self._first_rows, _worker.Held(task)
         nothing = np.empty((0, *row_shape), dtype)
 
         def on_block(block: Any, block_id: tuple[int, ...]) -> Any:
-            return run(opaque, block, None, first_rows[block_id[0]]) if len(block) else nothing
+            return run(held, block, None, first_rows[block_id[0]]) if len(block) else nothing
 
         return self._array.map_blocks(
             on_block,
@@ -94,26 +94,6 @@ class _Chunks(Shards):
             meta=nothing,
             name=f"centromap-{uuid4().hex}",
         )
-
-
-class _Opaque:
-    """Holds a task as plain data, which Dask neither calls nor looks into."""
-
-    def __init__(self, task: Task[Any]) -> None:
-        self.task = task
-
-
-def _perform(held: _Opaque, block: Any, weights: Any, first_row: int, threads: int | None) -> Any:
-    return perform(held.task, block, weights, first_row, threads or _threads_here())
-
-
-def _threads_here() -> int | None:
-    """All tasks in a process share one pool, so it gets just the threads that Dask has there."""
-    try:
-        return int(distributed.get_worker().state.nthreads)
-    except ValueError:
-        in_process_pool = multiprocessing.parent_process() is not None
-        return 1 if in_process_pool else dask.config.get("num_workers", None)
 
 
 def _whole_rows(data: Any) -> Any:

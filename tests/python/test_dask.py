@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 
 import dask
 import dask.array as da
@@ -13,6 +14,7 @@ from distributed import Client
 from numpy.testing import assert_allclose, assert_array_equal
 
 import centromap
+from centromap._worker import threads_here
 from centromap.dask import KMeans
 
 UNEVEN = ((0, 1, 1500, 0, 499, 1000, 0), (4,))
@@ -25,7 +27,7 @@ def X(blobs):
 
 @pytest.fixture(scope="module")
 def cluster():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "set_as_default": False}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "set_as_default": False}
     with Client(n_workers=2, threads_per_worker=1, processes=True, **options) as client:
         yield client
 
@@ -47,6 +49,7 @@ def test_worker_processes_give_the_single_machine_result(client, X):
     assert os.getpid() not in client.run(os.getpid).values()
     rows = client.persist(da.from_array(X, UNEVEN))
     assert_same_fit(KMeans(6, init=X[:6]).fit(rows), centromap.KMeans(6, init=X[:6]).fit(X))
+    assert not any(client.run(lambda: "sklearn" in sys.modules).values())
 
 
 def test_a_worker_that_stops_midway_changes_nothing(client, X, tmp_path):
@@ -66,9 +69,7 @@ def test_a_worker_that_stops_midway_changes_nothing(client, X, tmp_path):
 
 
 def test_a_worker_uses_only_its_own_threads(client):
-    from centromap.dask import _threads_here
-
-    assert client.submit(_threads_here).result() == 1
+    assert client.submit(threads_here).result() == 1
 
 
 @pytest.mark.parametrize("distance", ["euclidean", "cosine", "chebyshev"])
