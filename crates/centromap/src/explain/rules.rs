@@ -18,7 +18,8 @@ const MOST_CONDITIONS: usize = 3;
 const LEAST_GAIN: f64 = 0.01;
 /// What a rounder threshold may cost of it.
 const ROUNDING_LOSS: f64 = 0.005;
-/// The most rows × rules that are counted.
+/// The most rows that are counted, and the most rows × rules.
+const MOST_COUNTED: usize = 200_000;
 const COUNTING_BUDGET: usize = 50_000_000;
 /// The rows that all rules visit together, while their cells are in the cache.
 const BLOCK_ROWS: usize = 1024;
@@ -70,7 +71,8 @@ pub(super) fn find(
         candidates.par_iter().enumerate().map(grow).collect::<Result<_>>()?;
 
     let mut random = Purpose::Rules.stream(seed, 0);
-    let counted = random::sample(&mut random, subject.rows.len(), COUNTING_BUDGET / subject.k());
+    let most = MOST_COUNTED.min(COUNTING_BUDGET / subject.k());
+    let counted = random::sample(&mut random, subject.rows.len(), most);
     let blocks: Vec<_> = counted
         .par_chunks(BLOCK_ROWS)
         .map(|points| count(subject, features, &rules, points))
