@@ -1,7 +1,7 @@
 //! One file for each command, with its `Args` and its `run`.
 
-mod compare;
 mod assign;
+mod compare;
 mod completions;
 mod fit;
 mod map;

@@ -186,7 +186,7 @@ fn sums_of_shards_merge_into_those_of_the_whole() {
 
 #[test]
 fn medians_of_large_clusters_are_exact_even_where_the_sample_misleads() {
-    for rows in [4_096, 4_097] {
+    for rows in [100, 101, 4_096, 4_097] {
         let mut values = blobs(rows, 19, 1, 0.0);
         values.slice_mut(s![..;16, 3]).fill(50.0);
         values.column_mut(18).mapv_inplace(f64::round);

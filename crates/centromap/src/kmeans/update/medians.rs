@@ -10,8 +10,8 @@ use crate::kmeans::space::Space;
 use crate::kmeans::tasks;
 use crate::{Monitor, Result};
 
-/// From this size on, a sample first brackets a cluster's medians (Floyd and Rivest, 1975).
-const BRACKETED: usize = 512;
+/// From this size on, a cluster no longer fits a cache, and reading it twice costs more than a sample.
+const SAMPLED: usize = 4096;
 
 /// Moves the centroid of each changed cluster to its medians. `sizes` counts rows of positive weight.
 pub(super) fn update(
@@ -38,17 +38,22 @@ pub(super) fn update(
         centroid.chunks_mut(COLUMNS).enumerate().map(move |part| (part, members))
     });
     tasks::run(tasks, monitor, Sieve::default, |sieve, ((part, medians), members)| {
-        let Some(weights) = space.weights() else {
+        let uneven = |weights: &&[f64]| {
+            members.iter().any(|&row| weights[row as usize] != weights[members[0] as usize])
+        };
+        let Some(weights) = space.weights().filter(uneven) else {
             return plain_medians(sieve, &rows, members, part * COLUMNS, medians);
         };
         for (column, median) in (part * COLUMNS..).zip(medians) {
-            let pair = |&row: &u32| (rows.get(row as usize, column), weights[row as usize]);
+            let pair =
+                |&row: &u32| (sift::key(rows.get(row as usize, column)), weights[row as usize]);
             *median = weighted_median(members.iter().map(pair).collect());
         }
     })?;
     Ok(())
 }
 
+/// Keeps only the values within a bracket, and selects among those. A bracket that misses is opened.
 fn plain_medians(
     sieve: &mut Sieve,
     rows: &Rows,
@@ -58,47 +63,79 @@ fn plain_medians(
 ) {
     let count = members.len();
     (sieve.low, sieve.high) = ([f64::MIN; COLUMNS], [f64::MAX; COLUMNS]);
-    if count >= BRACKETED {
-        // About count^(2/3) rows, and a bracket of three standard errors either way.
-        let sample: Vec<u32> = members.iter().copied().step_by(1 << (count.ilog2() / 3)).collect();
-        let (middle, margin) = (sample.len() / 2, 3 * sample.len().isqrt() / 2);
-        sieve.sift(rows, &sample, first);
-        for (column, keys) in sieve.kept.iter_mut().enumerate().take(medians.len()) {
-            let (lower, high, _) = keys.select_nth_unstable(middle + margin);
-            sieve.high[column] = sift::value(*high);
-            sieve.low[column] = sift::value(*lower.select_nth_unstable(middle - margin).1);
-        }
+    if count >= SAMPLED {
+        bracket_by_sample(sieve, rows, members, first, medians.len());
+    } else if count >= 48 {
+        bracket_around(sieve, rows, members, first, medians);
     }
-    loop {
+    let mut open: Vec<usize> = (0..medians.len()).collect();
+    while !open.is_empty() {
         sieve.sift(rows, members, first);
-        let mut missed = false;
-        for (column, median) in medians.iter_mut().enumerate() {
+        open.retain(|&column| {
             let (below, keys) = (sieve.below[column] as usize, &mut sieve.kept[column]);
-            if below > (count - 1) / 2 || below + keys.len() <= count / 2 {
-                (sieve.low[column], sieve.high[column], missed) = (f64::MIN, f64::MAX, true);
-                continue;
+            let (too_high, too_low) = (below > (count - 1) / 2, below + keys.len() <= count / 2);
+            if too_high || too_low {
+                (sieve.low[column], sieve.high[column]) = (f64::MIN, f64::MAX);
+                return true;
             }
             let (lower, &mut upper, _) = keys.select_nth_unstable(count / 2 - below);
             let lower = lower.iter().max().filter(|_| count.is_multiple_of(2)).unwrap_or(&upper);
-            *median = sift::value(*lower).midpoint(sift::value(upper));
-        }
-        if !missed {
-            return;
-        }
+            medians[column] = sift::value(*lower).midpoint(sift::value(upper));
+            // Any further pass need keep nothing of this column.
+            sieve.low[column] = f64::MAX;
+            false
+        });
     }
 }
 
-fn weighted_median(mut pairs: Vec<(f64, f64)>) -> f64 {
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let half = pairs.iter().map(|pair| pair.1).sum::<f64>() / 2.0;
-    let mut passed = 0.0;
-    let middle = pairs.iter().position(|pair| {
-        passed += pair.1;
-        passed >= half
-    });
-    match pairs[middle.expect("the whole weight is over half")..] {
-        [(lower, _), (upper, _), ..] if passed == half => lower.midpoint(upper),
-        [(value, _), ..] => value,
-        [] => unreachable!("a position is within the pairs"),
+/// Three standard errors either way, from about count^(2/3) rows (Floyd and Rivest, 1975).
+fn bracket_by_sample(
+    sieve: &mut Sieve,
+    rows: &Rows,
+    members: &[u32],
+    first: usize,
+    columns: usize,
+) {
+    let sample: Vec<u32> =
+        members.iter().copied().step_by(1 << (members.len().ilog2() / 3)).collect();
+    let (middle, margin) = (sample.len() / 2, 3 * sample.len().isqrt() / 2);
+    sieve.sift(rows, &sample, first);
+    for (column, keys) in sieve.kept.iter_mut().enumerate().take(columns) {
+        let (lower, high, _) = keys.select_nth_unstable(middle + margin);
+        sieve.high[column] = sift::value(*high);
+        sieve.low[column] = sift::value(*lower.select_nth_unstable(middle - margin).1);
     }
+}
+
+/// A narrow bracket around the last medians, which mostly move by a few ranks.
+fn bracket_around(sieve: &mut Sieve, rows: &Rows, members: &[u32], first: usize, last: &[f64]) {
+    const PROBES: usize = 6;
+    let share = 0.12 + 24.0 / members.len() as f64;
+    for (column, last) in last.iter().enumerate() {
+        let gaps = members[..PROBES]
+            .iter()
+            .map(|&row| (rows.get(row as usize, first + column) - last).abs());
+        let reach = share * gaps.sum::<f64>() / PROBES as f64;
+        (sieve.low[column], sieve.high[column]) = (last - reach, last + reach);
+    }
+}
+
+/// Halves the pairs of a key and a weight until the one that holds the middle weight is left.
+fn weighted_median(mut pairs: Vec<(i64, f64)>) -> f64 {
+    let weight = |pairs: &[(i64, f64)]| pairs.iter().map(|pair| pair.1).sum::<f64>();
+    // The weight still to pass, and the lowest key above those in hand.
+    let (mut rest, mut next, mut pairs) = (weight(&pairs) / 2.0, None, pairs.as_mut_slice());
+    while pairs.len() > 1 {
+        let middle = pairs.len() / 2;
+        pairs.select_nth_unstable_by_key(middle, |pair| pair.0);
+        let (lower, upper) = pairs.split_at_mut(middle);
+        let passed = weight(lower);
+        if passed >= rest {
+            (pairs, next) = (lower, Some(upper[0].0));
+        } else {
+            (pairs, rest) = (upper, rest - passed);
+        }
+    }
+    let (key, weight) = pairs[0];
+    sift::value(key).midpoint(sift::value(next.filter(|_| weight == rest).unwrap_or(key)))
 }
