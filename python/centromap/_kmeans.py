@@ -45,8 +45,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         Lloyd rounds alone, and keeps its numbering. A callable is called as
         ``init(X, n_clusters, random_state=...)``.
     n_init : "auto" or int, default="auto"
-        How often to repeat the whole run, keeping the lowest SSE. "auto" is once, or ten times
-        where `init` is "random" or a callable.
+        How often to repeat the whole run, keeping the lowest SSE. "auto" is once.
     max_iter : int, default=300
         The most rounds over all rows.
     tol : float, default=1e-4

@@ -19,8 +19,6 @@ from centromap._choices import Effort
 if TYPE_CHECKING:
     from centromap._kmeans import KMeans
 
-# What scikit-learn means by n_init="auto" where the start is a blind guess.
-_BLIND_RESTARTS = 10
 _LARGEST_COUNT = 2**63 - 1
 
 
@@ -76,14 +74,14 @@ def runs(model: KMeans, rows: Rows, search: Search) -> Iterator[_native.Settings
     """The runs that `model` asks for: one, or one for each start that a callable `init` gives."""
     init = model.init
     if isinstance(init, str):
-        yield settings(model, search, restarts=_restarts(model, blind=init == "random"))
+        yield settings(model, search, restarts=_restarts(model))
     elif callable(init):
         random_state = np.random.RandomState(search.seed % 2**32)
-        for _ in range(_restarts(model, blind=True)):
+        for _ in range(_restarts(model)):
             start = init(rows, model.n_clusters, random_state=random_state)
             yield settings(model, search, checked_start(model, start, rows.shape[1]))
     else:
-        if _restarts(model, blind=False) != 1:
+        if _restarts(model) != 1:
             message = f"init is an array, so there is one run instead of n_init={model.n_init}"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
         yield settings(model, search, checked_start(model, init, rows.shape[1]))
@@ -119,10 +117,8 @@ def checked_start(model: KMeans, start: Any, columns: int) -> Floats:
     return centroids
 
 
-def _restarts(model: KMeans, *, blind: bool) -> int:
-    if model.n_init == "auto":
-        return _BLIND_RESTARTS if blind else 1
-    return model.n_init
+def _restarts(model: KMeans) -> int:
+    return 1 if model.n_init == "auto" else model.n_init
 
 
 def _check_count(name: str, value: Any) -> None:

@@ -86,8 +86,7 @@ impl KMeans {
         monitor: &dyn Monitor,
     ) -> Result<Clustering> {
         let Found { mut centroids, widest } = search::start(space, room, plan, random, monitor)?;
-        let rounds =
-            if plan.polishes || space.count() as u64 <= SMALL_ROWS { self.max_rounds } else { 0 };
+        let rounds = if plan.polishes { self.max_rounds } else { 0 };
         if rounds == 0 && plan.whole.breaths == 0 {
             // A copy that is read only once saves nothing.
             room.cache_bytes = 0;

@@ -14,7 +14,7 @@ pub(in crate::kmeans) struct Plan {
     pub sample: Option<(usize, Breathing)>,
     /// Breathing on all rows.
     pub whole: Breathing,
-    /// Whether a large input gets Lloyd's rounds over all rows, or only their labels.
+    /// Whether the search is followed by Lloyd's rounds over all rows, or only by their labels.
     pub polishes: bool,
 }
 
@@ -45,7 +45,8 @@ impl Plan {
             Effort::Plain => return None,
             Effort::Fast => ((256 * k).clamp(2048, 14_000).max(10 * k), (3 * k).max(1024), 2),
             Effort::Balanced => {
-                ((100_000_000 / per_row).min(32_768).max(32 * k), (4 * k).max(2048), 4)
+                let wanted = (256 * k).max(rows / 8).clamp(2048, 32_768);
+                (wanted.min(100_000_000 / per_row).max(32 * k), (4 * k).max(2048), 4)
             }
             Effort::Thorough => ((128 * k).max(65_536), (16 * k).max(8192), 8),
         };
@@ -53,17 +54,19 @@ impl Plan {
         let searched = if samples { sample_rows } else { rows };
         let afford =
             |cycles: usize, least, most| (cycles / (searched * per_row)).clamp(least, most);
+        // Where even a round over all rows takes next to no time, the search can be long.
+        let tiny = |cycles: usize, least, most| (cycles / (rows * per_row)).clamp(least, most);
         let deep = |share: usize| (6 + k / share).min(k).min(rows - k);
         let (first, whole_breaths) = match effort {
             Effort::Fast => {
-                let breaths = afford(4_000_000, 1, 2);
+                let breaths = afford(4_000_000, 1, 1 + usize::from(k > 8));
                 (
                     Breathing {
                         depth: deep(3),
                         breaths,
                         patience: 1,
                         rounds_in: 2,
-                        rounds_out: afford(4_000_000, 1, 4),
+                        rounds_out: afford(4_000_000, 1, 3),
                         nudges: 0,
                         tolerance: 3e-3,
                     },
@@ -71,13 +74,13 @@ impl Plan {
                 )
             }
             Effort::Balanced => {
-                let breaths = afford(400_000_000, 2, 10).max(afford(1_000_000, 0, 40));
+                let breaths = afford(400_000_000, 2, 10).max(tiny(1_000_000, 0, 40));
                 let (rounds_in, rounds_out) =
-                    (afford(300_000, 3, 8), afford(20_000_000, 1, 4).max(afford(400_000, 0, 12)));
+                    (tiny(300_000, 3, 8), afford(20_000_000, 1, 3).max(tiny(350_000, 0, 12)));
                 let breathing = Breathing {
                     depth: deep(2),
                     breaths,
-                    patience: afford(400_000, 3, 20),
+                    patience: tiny(350_000, 3, 20),
                     rounds_in,
                     rounds_out,
                     nudges: 0,
@@ -111,7 +114,7 @@ impl Plan {
             trials,
             sample: samples.then_some((sample_rows, first)),
             whole,
-            polishes: effort != Effort::Fast,
+            polishes: effort != Effort::Fast || !samples,
         })
     }
 }

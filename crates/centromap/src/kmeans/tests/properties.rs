@@ -29,6 +29,17 @@ fn fit(settings: &KMeans, values: &Array2<f64>) -> Clustering {
     settings.fit(&Points::new(values.view()).unwrap()).unwrap()
 }
 
+fn assert_exact_assignment(points: &Points, distance: Distance, found: &Clustering) {
+    let nearest =
+        Assigner::new(found.centroids.view(), distance).unwrap().nearest(points, &()).unwrap();
+    assert!(nearest.iter().map(|near| near.cluster).eq(found.labels.iter().copied()));
+    let weight = |row: usize| points.weights().map_or(1.0, |weights| weights[row]);
+    let sse: f64 =
+        nearest.iter().enumerate().map(|(row, near)| weight(row) * near.distance.powi(2)).sum();
+    assert!((found.sse / sse - 1.0).abs() < 1e-12, "{distance}");
+    assert!((0..found.centroids.nrows() as u32).all(|cluster| found.labels.contains(&cluster)));
+}
+
 #[test]
 fn results_have_the_same_bits_on_any_threads_and_cache() {
     let values = blobs(100_000, 9, 30, 1.0);
@@ -44,26 +55,14 @@ fn results_have_the_same_bits_on_any_threads_and_cache() {
 
 #[test]
 fn every_fit_is_an_exact_assignment_without_empty_clusters() {
-    let values = blobs(2_700, 6, 4, 2.0);
+    let values = blobs(1_500, 6, 4, 2.0);
     let weights: Vec<f64> = (0..values.nrows()).map(|row| (row % 4) as f64 / 2.0).collect();
     let plain = Points::new(values.view()).unwrap();
     for points in [plain.clone().with_weights(weights).unwrap(), plain] {
         for &distance in Distance::VARIANTS {
             for effort in [Effort::Fast, Effort::Balanced, Effort::Plain] {
                 let found = KMeans { distance, effort, ..KMeans::new(7) }.fit(&points).unwrap();
-                let nearest = Assigner::new(found.centroids.view(), distance)
-                    .unwrap()
-                    .nearest(&points, &())
-                    .unwrap();
-                assert!(nearest.iter().map(|near| near.cluster).eq(found.labels.iter().copied()));
-                let weight = |row: usize| points.weights().map_or(1.0, |weights| weights[row]);
-                let sse: f64 = nearest
-                    .iter()
-                    .enumerate()
-                    .map(|(row, near)| weight(row) * near.distance.powi(2))
-                    .sum();
-                assert!((found.sse / sse - 1.0).abs() < 1e-12, "{distance}, {effort}");
-                assert!((0..7).all(|cluster| found.labels.contains(&cluster)));
+                assert_exact_assignment(&points, distance, &found);
                 assert!(found.converged || distance == Distance::Chebyshev);
 
                 let again = KMeans {
@@ -78,6 +77,17 @@ fn every_fit_is_an_exact_assignment_without_empty_clusters() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_fit_on_a_sample_labels_and_counts_every_row() {
+    let points = Points::new(blobs(6_000, 6, 4, 2.0)).unwrap();
+    let points = points.with_weights((0..6_000).map(|row| f64::from(row % 3)).collect()).unwrap();
+    for &distance in Distance::VARIANTS {
+        let found =
+            KMeans { distance, effort: Effort::Fast, ..KMeans::new(4) }.fit(&points).unwrap();
+        assert_exact_assignment(&points, distance, &found);
     }
 }
 
