@@ -1,6 +1,6 @@
 """What explaining costs, and how often the structure test is fooled.
 
-Run `cargo build --release --bins --examples` first.
+Run `cargo build --release --bins --examples` and `pip install .` first.
 """
 
 import argparse
@@ -15,6 +15,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import silhouette_samples
+
+import centromap
 
 Rows = NDArray[np.float64]
 BUILD = Path(__file__).resolve().parent.parent / "target" / "release"
@@ -33,17 +35,16 @@ def save(path: Path, rows: Rows) -> None:
     np.savetxt(path, rows, fmt="%.6g", delimiter=",", header=header, comments="")
 
 
-def silhouette(file: Path) -> None:
+def silhouette(_file: Path) -> None:
     rows, labels = blobs(50_000, 16, 10)
-    file = file.with_suffix(".npy")
-    np.save(file, np.column_stack([rows, labels]))
-    ours = json.loads(subprocess.check_output([BUILD / "examples" / "silhouettes", file]))
-    start = time.perf_counter()
-    theirs = silhouette_samples(rows, labels)
-    seconds = time.perf_counter() - start
-    print(f"centromap {ours['seconds']:.2f} s, scikit-learn {seconds:.2f} s")
-    print(f"{seconds / ours['seconds']:.1f} times faster")
-    print(f"largest difference {np.abs(theirs - ours['scores']).max():.1e}")
+    scores, seconds = [], []
+    for score in (centromap.silhouette_samples, silhouette_samples):
+        start = time.perf_counter()
+        scores.append(score(rows, labels))
+        seconds.append(time.perf_counter() - start)
+    print(f"centromap {seconds[0]:.2f} s, scikit-learn {seconds[1]:.2f} s")
+    print(f"{seconds[1] / seconds[0]:.1f} times faster")
+    print(f"largest difference {np.abs(scores[0] - scores[1]).max():.1e}")
 
 
 def overhead(file: Path) -> None:

@@ -21,6 +21,7 @@ __all__ = [
     "load",
     "place",
     "rank",
+    "silhouette_samples",
     "steps",
 ]
 
@@ -31,8 +32,9 @@ if TYPE_CHECKING:
     from centromap._kmeans import KMeans
     from centromap._layout import Layout, place
     from centromap._model import Assignments, Model, load
-    from centromap._paper import compare, feature_scores, rank, steps
+    from centromap._paper import compare, rank, steps
     from centromap._results import DataWarning, Report
+    from centromap._scores import feature_scores, silhouette_samples
 else:
     # Each name is imported on first use, so that the command never waits for NumPy or scikit-learn.
     _MODULES = {
@@ -40,8 +42,9 @@ else:
         "_kmeans": ("KMeans",),
         "_layout": ("Layout", "place"),
         "_model": ("Assignments", "Model", "load"),
-        "_paper": ("compare", "feature_scores", "rank", "steps"),
+        "_paper": ("compare", "rank", "steps"),
         "_results": ("DataWarning", "Report"),
+        "_scores": ("feature_scores", "silhouette_samples"),
     }
 
     def __getattr__(name: str) -> object:

@@ -1,40 +1,13 @@
-"""Feature scores, comparisons of methods, and k-means round by round."""
+"""Rankings of columns, comparisons of methods, and k-means round by round."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
 from centromap import _native, _tables
-from centromap._arrays import Floats, as_rows, as_weights
-from centromap._choices import Method, Score
+from centromap._choices import Method
 from centromap._options import Options, options_json, reading_json
 from centromap._results import Report, warn
-
-
-def feature_scores(
-    X: ArrayLike,
-    labels: ArrayLike,
-    method: Score = "info-gain",
-    *,
-    sample_weight: ArrayLike | None = None,
-    seed: int = 0,
-    threads: int | None = None,
-) -> Floats:
-    """How much each column of `X` tells about `labels`, which may be numbers or names.
-
-    `method` is "correlation", "gain-ratio", "info-gain" or "relief". The scores are raw, and do not
-    depend on how the labels are numbered. `seed` picks the rows where a sample is scored. For a
-    table with categories or missing cells, use `rank`.
-    """
-    rows = as_rows(X)
-    weights = as_weights(sample_weight, len(rows))
-    scores, sampled = _native.feature_scores(rows, _codes(labels), weights, method, seed, threads)
-    if sampled is not None:
-        warn([f"the scores rest on a sample of {sampled:,} of the {len(rows):,} rows"])
-    return scores
 
 
 def rank(data: Any, **options: Unpack[Options]) -> dict[str, dict[str, float]]:
@@ -89,13 +62,3 @@ def _named(datasets: Iterable[Any]) -> Iterable[tuple[str | None, Any]]:
             yield from ((str(name), table) for name, table in data.items())
         else:
             yield None if _tables.is_path(data) else f"table {number}", data
-
-
-def _codes(labels: ArrayLike) -> NDArray[np.uint32]:
-    _, _, cells = _tables.label_column("labels", labels)
-    missing = (
-        np.array([cell is None for cell in cells]) if isinstance(cells, list) else np.isnan(cells)
-    )
-    if missing.any():
-        raise ValueError(f"the label of row {missing.argmax()} is missing")
-    return np.unique(np.asarray(cells), return_inverse=True)[1].astype(np.uint32)

@@ -97,3 +97,13 @@ def test_steps_end_at_the_worked_examples_answer(repository):
     steps = centromap.steps(repository / "examples/worked-example.csv", start=["A1", "A4", "A2"])
     assert steps.to_dict()["sse"] == pytest.approx(12.41667, abs=1e-5)
     assert steps._repr_html_().startswith("<iframe")
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan", "chebyshev", "cosine"])
+def test_silhouettes_match_scikit_learns(distance):
+    from sklearn.metrics import silhouette_samples
+
+    random = np.random.default_rng(0)
+    X, labels = random.normal(size=(300, 5)), random.choice(["a", "b", "c"], 300)
+    ours = centromap.silhouette_samples(X, labels, distance=distance)
+    np.testing.assert_allclose(ours, silhouette_samples(X, labels, metric=distance), atol=1e-12)

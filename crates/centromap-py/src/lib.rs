@@ -8,6 +8,7 @@ mod layout;
 mod model;
 mod paper;
 mod runner;
+mod scores;
 mod shards;
 mod stream;
 mod table;
@@ -26,7 +27,8 @@ mod _native {
         kmeans::{Settings, distances, fit, labels, sse},
         layout::{draw, place},
         model::Model,
-        paper::{Report, feature_scores, rank},
+        paper::{Report, rank},
+        scores::{feature_scores, silhouettes},
         shards::{answer, fit_shards, merge, survey},
         stream::Stream,
         table::Table,

@@ -1,4 +1,4 @@
-//! Feature scores, comparisons of methods, and k-means round by round.
+//! Rankings of columns, comparisons of methods, and k-means round by round.
 
 use std::path::{Path, PathBuf};
 
@@ -8,32 +8,12 @@ use centromap_report::{
     experiment,
     outputs::{self, File},
 };
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::analysis::options;
-use crate::arrays::{Rows, Weights, owned, points};
 use crate::convert::{choice, to_json};
 use crate::runner::run;
 use crate::table::{Lent, Table, save};
-
-/// Each column's score against the labels, and the number of rows if that is a sample.
-#[pyfunction]
-pub fn feature_scores<'py>(
-    rows: Rows<'py>,
-    labels: PyReadonlyArray1<'py, u32>,
-    weights: Weights<'py>,
-    method: &Bound<'py, PyAny>,
-    seed: u64,
-    threads: Option<usize>,
-) -> PyResult<(Bound<'py, PyArray1<f64>>, Option<usize>)> {
-    let (py, weighting) = (method.py(), choice("method", method)?);
-    let (rows, labels, weights) = (rows.view(), labels.as_array().to_vec(), owned(weights));
-    let scores = run(py, threads, |monitor| {
-        weights::score(&points(rows, weights)?, &labels, weighting, seed, monitor)
-    })?;
-    Ok((scores.values.into_pyarray(py), scores.sampled_rows))
-}
 
 /// The four scores of each column as JSON, and warnings.
 #[pyfunction]

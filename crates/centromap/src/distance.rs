@@ -61,6 +61,11 @@ impl Distance {
         }
     }
 
+    /// Roughly how many Euclidean rounds one round is worth on a small table, for budgets.
+    pub(crate) fn round_cost(self) -> usize {
+        if self == Self::Manhattan { 5 } else { 1 }
+    }
+
     /// The distance that a cost in [`Self::metric`] stands for.
     #[inline]
     pub(crate) fn of_cost(self, cost: f64) -> f64 {

@@ -40,8 +40,8 @@ pub(super) fn climb(
     let quietly = Quietly(monitor);
     let settle = |centroids: Array2<f64>| {
         let (k, start) = (centroids.nrows(), Start::Given(centroids));
-        let fit =
-            KMeans { k, start, max_rounds: ROUNDS, ..kmeans.clone() }.fit_watched(points, &quietly);
+        let max_rounds = ROUNDS / kmeans.distance.round_cost();
+        let fit = KMeans { k, start, max_rounds, ..kmeans.clone() }.fit_watched(points, &quietly);
         fit.map(|fit| Rung::new(points, fit))
     };
     let first = KMeans { k: low, ..kmeans.clone() }.fit_watched(points, &quietly)?;

@@ -40,7 +40,7 @@ pub(crate) use tally::Describing;
 
 use crate::kmeans::Start;
 use crate::layout::Cell;
-use crate::{Effort, KMeans, Monitor, Quietly, Result};
+use crate::{Effort, KMeans, Monitor, Points, Quietly, Result};
 use sample::Strata;
 use tally::Tally;
 
@@ -214,4 +214,10 @@ fn inner(kmeans: &KMeans, k: usize, careful: usize) -> KMeans {
         _ => Effort::Fast,
     };
     KMeans { k, start: Start::Search, effort, max_rounds: 30, ..kmeans.clone() }
+}
+
+/// How many inner runs on `points` fit into the budget of one test.
+fn affordable_fits(points: &Points, kmeans: &KMeans) -> usize {
+    let work = points.rows() * (points.columns() + 8) * (kmeans.k + 20);
+    20_000_000 / (work * kmeans.distance.round_cost())
 }

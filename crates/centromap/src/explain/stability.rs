@@ -20,7 +20,7 @@ pub(super) fn stability(
     monitor.step("testing stability", 0, 0)?;
     let (points, k, quietly) = (&strata.points, kmeans.k, Quietly(monitor));
     let live: Vec<usize> = (0..points.rows()).filter(|&row| strata.weights[row] > 0.0).collect();
-    let draws = (20_000_000 / (points.rows() * (points.columns() + 8) * (k + 20))).clamp(3, 10);
+    let draws = super::affordable_fits(points, kmeans).clamp(3, 10);
     let trial = |draw: usize| {
         let mut random = Purpose::Bootstrap.stream(kmeans.seed, draw);
         let rows: Vec<usize> =

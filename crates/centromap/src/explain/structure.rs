@@ -48,7 +48,7 @@ pub(crate) fn judge(
     };
 
     let reference = Reference::like(&some, pipeline.sources, &mut random);
-    let draws = (20_000_000 / (some.rows() * (some.columns() + 8) * (k + 20))).clamp(6, 24);
+    let draws = super::affordable_fits(&some, &kmeans).clamp(6, 24);
     let trial = |draw| {
         quietly.check()?;
         measure(&reference.draw(&mut Purpose::Reference.stream(seed, draw))?, &pipeline, &quietly)

@@ -49,19 +49,18 @@ impl KMeans {
         let random = &mut random::stream(self.seed, restart as u64);
         let room = Room::new(points, self.k, self.cache_bytes);
         let tolerance = if space.count() as u64 > SMALL_ROWS { self.tolerance } else { 0.0 };
-        let (start, tolerance) =
-            match (&self.start, Plan::of(self.effort, self.k, space.count(), space.columns())) {
-                (Start::Given(start), _) => (admit(start.view(), self.distance)?, tolerance),
-                (Start::RandomRows, _) => {
-                    (space.gather(&search::random_rows(space, self.k, random)), tolerance)
-                }
-                (Start::Search, None) => {
-                    (space.gather(&search::seeds(space, room, 1, random, monitor)?), 0.0)
-                }
-                (Start::Search, Some(plan)) => {
-                    return self.search(space, room, &plan, tolerance, random, monitor);
-                }
-            };
+        let (start, tolerance) = match (&self.start, Plan::of(self.effort, self.k, space)) {
+            (Start::Given(start), _) => (admit(start.view(), self.distance)?, tolerance),
+            (Start::RandomRows, _) => {
+                (space.gather(&search::random_rows(space, self.k, random)), tolerance)
+            }
+            (Start::Search, None) => {
+                (space.gather(&search::seeds(space, room, 1, random, monitor)?), 0.0)
+            }
+            (Start::Search, Some(plan)) => {
+                return self.search(space, room, &plan, tolerance, random, monitor);
+            }
+        };
         let mut step = Resident::new(
             space,
             Room { largest_start: largest_magnitude(flat(&start)), ..room },

@@ -2,6 +2,7 @@
 
 use super::sample::is_worthwhile;
 use crate::Effort;
+use crate::kmeans::space::Space;
 
 /// The budget of a search.
 #[derive(Clone, Copy, Debug)]
@@ -38,9 +39,10 @@ pub(in crate::kmeans) struct Breathing {
 
 impl Plan {
     /// There is none for [`Effort::Plain`].
-    pub fn of(effort: Effort, k: usize, rows: usize, columns: usize) -> Option<Self> {
+    pub fn of(effort: Effort, k: usize, space: &Space) -> Option<Self> {
+        let (rows, columns) = (space.count(), space.columns());
         // Roughly the processor cycles that a row takes in a round. Cheap rounds can be many.
-        let per_row = 12 + k * (columns / 2 + 4) / 16;
+        let per_row = (12 + k * (columns / 2 + 4) / 16) * space.distance.round_cost();
         let (sample_rows, seeding_rows, trials) = match effort {
             Effort::Plain => return None,
             Effort::Fast => ((256 * k).clamp(2048, 14_000).max(10 * k), (3 * k).max(1024), 2),
