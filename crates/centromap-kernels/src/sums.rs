@@ -27,6 +27,7 @@ pub struct Move {
 
 /// Makes `old` labels equal `new` ones, listing the moves. The first label is that of row `first`.
 pub fn catch_up(old: &mut [u32], new: &[u32], first: usize, moves: &mut Vec<Move>) {
+    let before = moves.len();
     let (old_blocks, new_blocks) = (old.as_chunks::<64>().0, new.as_chunks::<64>().0);
     let mut note =
         |at: usize| moves.push(Move { row: (first + at) as u32, from: old[at], to: new[at] });
@@ -44,7 +45,9 @@ pub fn catch_up(old: &mut [u32], new: &[u32], first: usize, moves: &mut Vec<Move
         }
     });
     (old_blocks.len() * 64..old.len()).filter(|&at| old[at] != new[at]).for_each(note);
-    old.copy_from_slice(new);
+    for change in &moves[before..] {
+        old[change.row as usize - first] = change.to;
+    }
 }
 
 /// One limb of four neighbouring columns. A cluster has `rounders.len()` of them for every four

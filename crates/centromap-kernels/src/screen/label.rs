@@ -2,7 +2,6 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::margin::RowMargins;
 use super::score::score;
 use super::slack::{self, Bounds};
 use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Panel, Screen, Ticket, number, with_code};
@@ -130,8 +129,17 @@ impl Job<'_, '_> {
                 Goal::TwoNearest => lowest = second_lowest(simd, scores),
                 _ => (),
             }
-            let threshold = rival_threshold(code, &margins, panel, lowest);
-            let (found, sure) = sole_rivals(listed, scores, threshold);
+            // The test for short centroids waits for no square root, and mostly suffices.
+            let mut threshold = match code {
+                Code::Integer => lowest + margins.score_error(panel.longest) * 2.0,
+                Code::Float(_) => margins.threshold(margins.upper(lowest)),
+            };
+            let (mut found, mut sure) = sole_rivals(listed, scores, threshold);
+            if sure != u16::MAX && code == Code::Integer {
+                let careful = margins.threshold(margins.upper(lowest));
+                threshold = careful.simd_lt(threshold).select(careful, threshold);
+                (found, sure) = sole_rivals(listed, scores, threshold);
+            }
             let unsure = if matches!(goal, Goal::TwoNearest) { u16::MAX } else { !sure };
             match labels.first_chunk_mut() {
                 Some(labels) if unsure == 0 => found.store_array(labels),
@@ -156,22 +164,6 @@ fn second_lowest<S: Simd>(simd: S, scores: &[Lanes]) -> f32x16<S> {
         (first, second) = (first.min(scores), second.min(first.max(scores)));
     }
     second
-}
-
-/// The score above which a centroid is surely farther than one that scored `lowest`.
-#[inline(always)]
-fn rival_threshold<S: Simd>(
-    code: Code,
-    margins: &RowMargins<S>,
-    panel: &Panel,
-    lowest: f32x16<S>,
-) -> f32x16<S> {
-    let threshold = margins.threshold(margins.upper(lowest));
-    if code != Code::Integer {
-        return threshold;
-    }
-    let tighter = lowest + margins.score_error(panel.longest) * 2.0;
-    tighter.simd_lt(threshold).select(tighter, threshold)
 }
 
 /// Each row's only centroid within `threshold`, and a bit for each row that has just one.

@@ -6,7 +6,7 @@
 //!
 //! 1. **Encoding.** |x − x̃| ≤ ε|x̃| + τ, and the same for c. Rounding to f32 gives ε = 2u. Integer
 //!    code also rounds each column by at most 0.51 steps, where |x| is about 32,000 steps long and
-//!    |x̃| at least 31,500, which adds 0.51√d / 31,500. τ = 2⁻⁴⁰ covers all underflow: squares
+//!    |x̃| from 31,500 to 32,500, which adds 0.51√d / 31,500. τ = 2⁻⁴⁰ covers all underflow: squares
 //!    that vanish, and vectors too short to be given their own step.
 //! 2. **The centroid's length drops out.** |c̃| ≤ |x̃| + D̃, so by the triangle inequality
 //!    |D − D̃| ≤ εD̃ + 2ε|x̃| + 2τ.
@@ -30,7 +30,7 @@
 //! encoding error moves all its distances alike. Integer scores are stored without |x̃|², so they
 //! stand for |c|² − 2x·c. If no c̃ is longer than C, and B′ is B for a row of length C, expanding
 //! that with step 1 shows a score to be within BC + B′(|x̃| + C + B + B′) + 12u(|x̃|² + C²) of it.
-//! Scores more than twice that apart are in their true order. The tighter of the two tests is used.
+//! Scores more than twice that apart are in their true order. That test is tried first.
 
 use fearless_simd::{f32x16, prelude::*};
 
@@ -40,6 +40,9 @@ use crate::Metric;
 const ROUNDING: f32 = f32::EPSILON / 2.0;
 /// 2τ, doubled.
 const UNDERFLOW: f32 = 4.0 / (1u64 << 40) as f32;
+
+/// No vector in integer code is longer than this many of its steps.
+const MOST_STEPS: f32 = 32_500.0;
 
 /// The constants of the bound for one code and width.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +69,11 @@ impl Margin {
         let size = f32x16::load_array_ref(simd, &tile[0]);
         let zero = f32x16::splat(simd, 0.0);
         let squared = code.metric() == Metric::Squared;
-        let length = if squared { size.sqrt() } else { size };
+        let length = match code {
+            Code::Integer => f32x16::load_array_ref(simd, &tile[1]) * MOST_STEPS,
+            _ if squared => size.sqrt(),
+            _ => size,
+        };
         RowMargins {
             squared,
             margin: self,

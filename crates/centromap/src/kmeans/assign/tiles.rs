@@ -191,8 +191,8 @@ impl<'a> Tiles<'a> {
         let mut cache = self.cache.chunks_mut(size * words);
         let (mut uppers, mut slacks) =
             (self.uppers.chunks_mut(size), self.slacks.chunks_mut(size * slacks_per_tile));
-        let mut sorted = if order.is_empty() { Vec::new() } else { self.placed.clone() };
-        let labels = if order.is_empty() { &mut self.labels } else { &mut sorted };
+
+        let labels = if order.is_empty() { &mut self.labels } else { &mut self.placed };
         let tasks = labels.chunks_mut(size * LANES).enumerate().map(|(task, labels)| Task {
             first: task * size * LANES,
             labels,
@@ -202,8 +202,9 @@ impl<'a> Tiles<'a> {
         });
 
         let workspace = || (Feed::new(screen, rows, order), Scratch::new(&panel));
-        let exact_costs = tasks::run(tasks, monitor, workspace, |(feed, scratch), task| {
+        let results = tasks::run(tasks, monitor, workspace, |(feed, scratch), task| {
             let Task { first, labels, cache, uppers, slacks } = task;
+            let mut before = if order.is_empty() { Vec::new() } else { labels.to_vec() };
             // Where the slacks end within this task, it does without them.
             let tiles = labels.len().div_ceil(LANES);
             let bounded = slacks.len() == tiles * slacks_per_tile;
@@ -223,22 +224,23 @@ impl<'a> Tiles<'a> {
                 };
                 screen.label(tiles, &panel, goal, first + run.start, &mut labels[run], scratch);
             });
-            settle(&mut scratch.doubts, feed, self.space.metric(), flat(centroids), |place, two| {
-                labels[place - first] = two[0].1
-            })
+            let exact_costs = settle(
+                &mut scratch.doubts,
+                feed,
+                self.space.metric(),
+                flat(centroids),
+                |place, two| labels[place - first] = two[0].1,
+            );
+            let (mut changes, compared) = (Vec::new(), before.len());
+            sums::catch_up(&mut before, &labels[..compared], first, &mut changes);
+            (exact_costs, changes)
         })?;
 
         self.cache_filled = true;
         // Writing only the labels that changed saves scattering all of them.
-        let mut changes = Vec::new();
-        for (places, old) in
-            tasks::ranges(sorted.len(), 1 << 12).zip(self.placed.chunks_mut(1 << 12))
-        {
-            sums::catch_up(old, &sorted[places.clone()], places.start, &mut changes);
-            for change in changes.drain(..) {
-                self.labels[order[change.row as usize] as usize] = change.to;
-            }
+        for change in results.iter().flat_map(|result| &result.1) {
+            self.labels[order[change.row as usize] as usize] = change.to;
         }
-        Ok(exact_costs.iter().sum())
+        Ok(results.iter().map(|result| result.0).sum())
     }
 }
