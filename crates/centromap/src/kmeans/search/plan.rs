@@ -53,70 +53,90 @@ impl Plan {
             Effort::Thorough => ((128 * k).max(65_536), (16 * k).max(8192), 8),
         };
         let samples = is_worthwhile(rows, sample_rows);
-        let searched = if samples { sample_rows } else { rows };
-        let afford =
-            |cycles: usize, least, most| (cycles / (searched * per_row)).clamp(least, most);
-        // Where even a round over all rows takes next to no time, the search can be long.
-        let tiny = |cycles: usize, least, most| (cycles / (rows * per_row)).clamp(least, most);
-        let deep = |share: usize| (6 + k / share).min(k).min(rows - k);
+        let shape = Shape { k, rows, searched: if samples { sample_rows } else { rows }, per_row };
         let (first, whole_breaths) = match effort {
-            Effort::Fast => {
-                let breaths = afford(4_000_000, 1, 1 + usize::from(k > 8));
-                (
-                    Breathing {
-                        depth: deep(3),
-                        breaths,
-                        patience: 1,
-                        rounds_in: 2,
-                        rounds_out: afford(4_000_000, 1, 3),
-                        nudges: 0,
-                        tolerance: 3e-3,
-                    },
-                    0,
-                )
-            }
-            Effort::Balanced => {
-                let breaths = afford(400_000_000, 2, 10).max(tiny(1_000_000, 0, 40));
-                let (rounds_in, rounds_out) =
-                    (tiny(300_000, 3, 8), afford(20_000_000, 1, 3).max(tiny(350_000, 0, 12)));
-                let breathing = Breathing {
-                    depth: deep(2),
-                    breaths,
-                    patience: tiny(350_000, 3, 20),
-                    rounds_in,
-                    rounds_out,
-                    nudges: 0,
-                    tolerance: 1e-3,
-                };
-                // With many clusters, a sample misjudges which of them need another centroid.
-                (breathing, usize::from(k >= 32))
-            }
-            _ => {
-                let breaths = afford(1_000_000_000, 12, (80 * k).min(4000));
-                // One row only shifts the mean of a small cluster enough to matter.
-                let breathing = Breathing {
-                    depth: deep(4),
-                    breaths,
-                    patience: (breaths / 2).max(6),
-                    rounds_in: 8,
-                    rounds_out: 30,
-                    nudges: if rows < 200 * k { afford(20_000_000, 0, 20) } else { 0 },
-                    tolerance: 1e-4,
-                };
-                (breathing, 6)
-            }
+            Effort::Fast => (shape.fast(), 0),
+            // With many clusters of few rows, a sample misjudges which need another centroid.
+            Effort::Balanced if k >= 32 => (shape.balanced(), 1 + usize::from(rows < 4096 * k)),
+            Effort::Balanced => (shape.balanced(), 0),
+            _ => (shape.thorough(), 6),
         };
         let whole = if samples {
-            Breathing { depth: deep(4), breaths: whole_breaths, ..first }
+            Breathing { depth: shape.depth(4), breaths: whole_breaths, ..first }
         } else {
             first
         };
-        Some(Self {
-            seeding_rows,
-            trials,
-            sample: samples.then_some((sample_rows, first)),
-            whole,
-            polishes: effort != Effort::Fast || !samples,
-        })
+        let (sample, polishes) =
+            (samples.then_some((sample_rows, first)), effort != Effort::Fast || !samples);
+        Some(Self { seeding_rows, trials, sample, whole, polishes })
+    }
+}
+
+/// The size of a search, from which its budgets follow.
+struct Shape {
+    k: usize,
+    rows: usize,
+    /// The rows that are breathed on first.
+    searched: usize,
+    per_row: usize,
+}
+
+impl Shape {
+    /// How many rounds on the searched rows `cycles` buys, within limits.
+    fn afford(&self, cycles: usize, least: usize, most: usize) -> usize {
+        (cycles / (self.searched * self.per_row)).clamp(least, most)
+    }
+
+    /// The same on all rows. Where even those take next to no time, the search can be long.
+    fn afford_on_all(&self, cycles: usize, least: usize, most: usize) -> usize {
+        (cycles / (self.rows * self.per_row)).clamp(least, most)
+    }
+
+    /// A few centroids, and one in every `share` of them.
+    fn depth(&self, share: usize) -> usize {
+        (6 + self.k / share).min(self.k).min(self.rows - self.k)
+    }
+
+    fn fast(&self) -> Breathing {
+        Breathing {
+            depth: self.depth(3),
+            breaths: self.afford(4_000_000, 1, 1 + usize::from(self.k > 8)),
+            patience: 1,
+            rounds_in: 2,
+            rounds_out: self.afford(4_000_000, 1, 3),
+            nudges: 0,
+            tolerance: 3e-3,
+        }
+    }
+
+    fn balanced(&self) -> Breathing {
+        // Fitting a sample closely is worth only a part of what the rounds on all rows cost.
+        let worth = if self.searched < self.rows { 2 * (self.rows / self.searched) } else { 10 };
+        let breaths = self.afford(400_000_000, 2, (self.k / 6).clamp(10, 24).min(worth));
+        let breaths = breaths.max(self.afford_on_all(1_500_000, 12, 52) - 12);
+        Breathing {
+            depth: self.depth(2),
+            breaths,
+            // Among many clusters, a few failures say little about the others.
+            patience: if self.k > 64 { breaths } else { self.afford_on_all(350_000, 3, 20) },
+            rounds_in: self.afford_on_all(300_000, 3, 8),
+            rounds_out: self.afford(20_000_000, 1, 3).max(self.afford_on_all(350_000, 0, 12)),
+            nudges: 0,
+            tolerance: 1e-3,
+        }
+    }
+
+    fn thorough(&self) -> Breathing {
+        let breaths = self.afford(1_000_000_000, 12, (80 * self.k).min(4000));
+        Breathing {
+            depth: self.depth(4),
+            breaths,
+            patience: (breaths / 2).max(6),
+            rounds_in: 8,
+            rounds_out: 30,
+            // One row only shifts the mean of a small cluster enough to matter.
+            nudges: if self.rows < 200 * self.k { self.afford(20_000_000, 0, 20) } else { 0 },
+            tolerance: 1e-4,
+        }
     }
 }
