@@ -65,8 +65,9 @@ def table(rows: int, columns: int) -> pl.DataFrame:
     """Overlapping groups, a class that follows one column, and up to 10,000 towns."""
     x = mixture(rows, columns, 7, np.float64, seed=3, spread=2)
     towns = np.random.default_rng(0).integers(min(10_000, rows // 10), size=rows)
+    kinds = np.digitize(x[:, 0], np.quantile(x[:, 0], [1 / 3, 2 / 3]))
     return pl.DataFrame(x, orient="row").with_columns(
-        kind="kind " + pl.Series(np.digitize(x[:, 0], [-0.5, 0.5])).cast(pl.String),
+        kind="kind " + pl.Series(kinds).cast(pl.String),
         town="town " + pl.Series(towns).cast(pl.String),
     )
 
