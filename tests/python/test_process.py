@@ -24,6 +24,8 @@ def test_contiguous_arrays_are_not_copied(blobs, dtype):
 def test_ctrl_c_from_a_running_python_thread_stops_an_endless_fit(blobs):
     X, _ = blobs(20_000, 30, 1)
     # The timer can only fire if the fit has released the GIL.
+    # Tests that run as a background job inherit an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         KMeans(50, n_init=10**6).fit(X)

@@ -18,10 +18,20 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn an_interrupt_ends_the_run_and_leaves_nothing() {
     use std::io::Write;
-    use std::os::unix::process::ExitStatusExt;
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
 
     let folder = Folder::with("");
-    let mut child = folder.command("fit - --out run").stdin(Stdio::piped()).spawn().unwrap();
+    let mut command = folder.command("fit - --out run");
+    // Tests that run as a background job inherit an ignored SIGINT.
+    // SAFETY: `signal` is safe to call between fork and exec.
+    #[allow(unsafe_code)]
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
     // More than a pipe holds, so the command is known to be reading when the signal comes.
     child.stdin.as_mut().unwrap().write_all(shoppers(10_000).as_bytes()).unwrap();
     let interrupt = format!("kill -INT {}", child.id());
