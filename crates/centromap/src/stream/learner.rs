@@ -14,8 +14,10 @@ use crate::{Distance, Effort, Error, KMeans, Monitor, Points, Quietly, Result, r
 
 /// A review is due once rows cost this share of an average cluster's SSE more than was expected,
 const SURPRISE: f64 = 0.25;
-/// or once one cluster has gained the weight of this many average ones.
+/// or once one cluster has gained the weight of this many average ones,
 const GROWTH: f64 = 2.0;
+/// or of this many more than its share of the new rows.
+const UNEVEN_GROWTH: f64 = 0.4;
 /// A batch that by itself costs this many times what was expected is clustered on its own first.
 const NOVELTY: f64 = 1.25;
 /// The fewest clusters that such a batch is cut into.
@@ -161,8 +163,13 @@ impl Stream {
         let k = self.clusters.len() as f64;
         let expected = seen.weight * (self.reviewed.sse / self.reviewed.weight);
         let (excess, allowance) = (seen.sse - expected, SURPRISE * self.reviewed.sse / k);
+        let recent = seen.weight + self.clusters.iter().map(Cluster::recent_weight).sum::<f64>();
+        let average = self.reviewed.weight / k;
         let outgrown = |(cluster, [a, b]): (&Cluster, &[Group; 2])| {
-            cluster.recent_weight() + a.weight + b.weight > GROWTH * self.reviewed.weight / k
+            let gained = cluster.recent_weight() + a.weight + b.weight;
+            let share = (cluster.whole.weight - cluster.recent_weight()) / self.reviewed.weight;
+
+            gained > GROWTH * average || gained - share * recent > UNEVEN_GROWTH * average
         };
         if excess > allowance && seen.sse > NOVELTY * expected {
             self.review_with(self.cut_up(batch, NOVELTY * expected, monitor)?, monitor)?;
