@@ -7,13 +7,15 @@ use ndarray::{Array2, ArrayView1};
 
 use super::cluster::{Cluster, aim};
 use super::group::{Group, squared_distance};
-use crate::kmeans::{Assigner, Neighbour};
-use crate::{Distance, Matrix, Monitor, Result};
+use crate::kmeans::{Assigner, Neighbour, Start};
+use crate::{Distance, Error, KMeans, Matrix, Monitor, Points, Result};
 
 const MAX_ROUNDS: usize = 40;
 const SPLIT_ROUNDS: usize = 3;
 /// The review ends once a round lowers SSE by less than this share.
 const SETTLED: f64 = 1e-3;
+/// Up to this k, one misplaced centroid costs much, and a search from scratch costs little.
+const SEARCHED_CLUSTERS: usize = 8;
 /// The bound on memory: this many groups for each cluster, and at least `MIN_GROUPS` in all.
 const GROUPS_PER_CLUSTER: usize = 8;
 const MIN_GROUPS: usize = 256;
@@ -29,6 +31,9 @@ pub(super) fn review(
     let means = groups.iter().flat_map(|group| &group.mean).copied().collect();
     let means = Array2::from_shape_vec((groups.len(), columns), means).expect("a mean a group");
     let means = Matrix::from(means);
+    if k <= SEARCHED_CLUSTERS {
+        search_afresh(&groups, &means, centroids, monitor)?;
+    }
     let (mut last_sse, mut round) = (f64::INFINITY, 0);
     let (labels, splits) = loop {
         let labels =
@@ -52,6 +57,38 @@ pub(super) fn review(
         Cluster::new(parts, axis)
     };
     Ok(members.into_iter().zip(splits).zip(before).map(rebuild).collect())
+}
+
+/// Replaces `centroids` with the nearest of freshly searched ones, if those end clearly better.
+fn search_afresh(
+    groups: &[Group],
+    means: &Matrix,
+    centroids: &mut Array2<f64>,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    let (k, weights) = (centroids.nrows(), groups.iter().map(|group| group.weight).collect());
+    let search = || {
+        let points = Points::new(means.clone())?.with_weights(weights)?;
+        let carried = KMeans { start: Start::Given(centroids.clone()), ..KMeans::new(k) };
+        Ok((
+            carried.fit_watched(&points, monitor)?.sse,
+            KMeans::new(k).fit_watched(&points, monitor)?,
+        ))
+    };
+    let fresh = match search() {
+        Ok((carried, fresh)) if fresh.sse < 0.99 * carried => fresh.centroids,
+        Err(Error::Cancelled) => return Err(Error::Cancelled),
+        // Nothing better was found, or the groups are too few to fill the clusters.
+        _ => return Ok(()),
+    };
+    let old = Matrix::from(centroids.clone());
+    let apart = Assigner::new(fresh.view(), Distance::Euclidean)?.distances(&old, monitor)?;
+    let costs: Vec<f64> = apart.iter().map(|distance| distance * distance).collect();
+    let (numbers, matches) = lsap::solve(k, k, &costs, false).expect("distances are finite");
+    for (number, matched) in numbers.into_iter().zip(matches) {
+        centroids.row_mut(number).assign(&fresh.row(matched));
+    }
+    Ok(())
 }
 
 /// A cluster with no rows keeps its centroid.
