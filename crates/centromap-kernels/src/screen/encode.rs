@@ -1,10 +1,12 @@
 //! From rows to tiles, and from centroids to a panel.
 
-use fearless_simd::{f32x4, f32x16, f64x4, prelude::*, u32x16};
+use fearless_simd::{f32x8, f32x16, prelude::*, u32x16};
 
+use super::frame::Reader;
 use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket};
+use crate::memory::prefetch;
 use crate::rows::Stored;
-use crate::{Metric, Rows};
+use crate::{Metric, Rows, Values};
 
 /// The length of a vector in integer steps. A dot product then stays near 2^30.
 const STEPS: f32 = 32_000.0;
@@ -12,6 +14,10 @@ const STEPS: f32 = 32_000.0;
 const SHORTEST: f32 = 1.0 / (1u64 << 48) as f32;
 /// Adding this leaves a small number's nearest integer in the low bits.
 const ROUNDER: f32 = (3 << 22) as f32;
+/// The rows that are turned into columns at a time.
+const HALF: usize = LANES / 2;
+/// Rows in their own order are asked for at least this many bytes before they are read.
+const AHEAD: usize = 2048;
 
 /// Encodes rows. It holds the working space for one tile.
 pub struct Encoder<'a> {
@@ -31,7 +37,7 @@ pub struct Panel {
 impl Screen {
     /// An encoder for this screen.
     pub fn encoder(&self) -> Encoder<'_> {
-        Encoder { screen: self, columns: Lines::new(self.centre.len()) }
+        Encoder { screen: self, columns: Lines::new(self.columns.next_multiple_of(4)) }
     }
 
     /// Encodes row-major centroids.
@@ -46,6 +52,10 @@ impl Screen {
                 words.extend(tile.iter().map(|word| word[lane]));
             }
         }
+        if self.code == Code::Integer {
+            // A score needs −2 times the dot product.
+            words.iter_mut().skip(1).step_by(self.words()).for_each(|step| *step *= -2.0);
+        }
         let longest = words.iter().step_by(self.words()).copied().fold(0.0, f32::max).sqrt();
         Panel {
             words,
@@ -58,81 +68,155 @@ impl Screen {
 impl Encoder<'_> {
     /// Fills `tiles` with rows, by their numbers. Spare lanes repeat the last row.
     pub fn encode(&mut self, rows: &Rows, numbers: &[u32], tiles: &mut [Lanes]) {
+        let frame = &self.screen.frame;
+        match (rows.values, rows.factors, frame.direct()) {
+            (Values::F32(values), None, Some(direct)) => {
+                with_simd!(simd => self.encode_all(simd, direct, rows, values, numbers, tiles));
+            }
+            _ => with_values!(rows, simd, values => {
+                self.encode_all(simd, frame.widened(), rows, values, numbers, tiles);
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn encode_all<S: Simd, T: Stored>(
+        &mut self,
+        simd: S,
+        reader: impl Reader<T>,
+        rows: &Rows,
+        values: &[T],
+        numbers: &[u32],
+        tiles: &mut [Lanes],
+    ) {
         let (screen, columns) = (self.screen, &mut *self.columns);
+        let (width, mut padded) = (screen.columns.next_multiple_of(4), Vec::new());
         let scattered = numbers
             .last()
             .is_some_and(|&last| last.wrapping_sub(numbers[0]) as usize + 1 != numbers.len());
-        with_values!(rows, simd, values => {
-            for (at, (lanes, tile)) in numbers.chunks(LANES).zip(tiles.chunks_exact_mut(screen.words())).enumerate() {
-                if scattered {
-                    numbers.iter().skip((at + 1) * LANES).take(LANES).for_each(|&row| rows.prefetch(row as usize));
-                }
-                transpose(simd, screen, rows, values, lanes, columns);
-                // The spare columns hold the start of the next row.
-                for spare in columns.iter_mut().skip(screen.columns).take(3) {
-                    *spare = [0.0; LANES];
-                }
-                let size = match screen.code.metric() {
-                    Metric::Squared => size(simd, Metric::Squared, columns),
-                    _ => size(simd, Metric::Manhattan, columns),
-                };
-                if screen.code == Code::Integer {
-                    quantise(size, columns, tile);
-                } else {
-                    size.store_array(&mut tile[0]);
-                    tile[1..].copy_from_slice(&columns[..screen.columns]);
-                }
+        for (at, (lanes, tile)) in
+            numbers.chunks(LANES).zip(tiles.chunks_exact_mut(screen.words())).enumerate()
+        {
+            if scattered {
+                numbers
+                    .iter()
+                    .skip((at + 1) * LANES)
+                    .take(LANES)
+                    .for_each(|&row| rows.prefetch(row as usize));
             }
-        });
+            let mut size = [0.0; LANES];
+            for (half, size) in size.as_chunks_mut::<HALF>().0.iter_mut().enumerate() {
+                let (mut starts, mut factors) = ([0; HALF], [1.0; HALF]);
+                for lane in 0..HALF {
+                    let row = lanes[(HALF * half + lane).min(lanes.len() - 1)] as usize;
+                    (starts[lane], factors[lane]) = (row * rows.columns, rows.factor(row));
+                }
+                // A row is read in whole fours, which for the very last would run past the end.
+                let mut values = values;
+                if starts.iter().any(|start| start + width > values.len()) {
+                    starts = pad(values, starts, rows.columns, &mut padded);
+                    values = &padded;
+                }
+                let ahead = values.as_ptr().wrapping_add(
+                    starts[0]
+                        + if scattered {
+                            0
+                        } else {
+                            (HALF * rows.columns).max(AHEAD / size_of::<T>())
+                        },
+                );
+                let mut eight = [&[][..]; HALF];
+                for (row, start) in eight.iter_mut().zip(starts) {
+                    *row = values[start..start + width].as_chunks::<4>().0;
+                }
+                let half = Half { rows: eight, factors, ahead, half };
+                match screen.code.metric() {
+                    Metric::Squared => half.turn(simd, reader, true, columns),
+                    _ => half.turn(simd, reader, false, columns),
+                }
+                .store_array(size);
+            }
+            if screen.code == Code::Integer {
+                quantise(f32x16::load_array_ref(simd, &size), columns, tile);
+            } else {
+                tile[0] = size;
+                tile[1..].copy_from_slice(&columns[..screen.columns]);
+            }
+        }
     }
 }
 
-/// Centres and scales the rows, and turns them into columns, four by four.
-#[inline(always)]
-fn transpose<S: Simd, T: Stored>(
-    simd: S,
-    screen: &Screen,
-    rows: &Rows,
+/// Copies the rows at `starts` to where there are zeros after them, and returns their new starts.
+#[cold]
+fn pad<T: Stored>(
     values: &[T],
-    numbers: &[u32],
-    columns: &mut [Lanes],
-) {
-    for quarter in 0..LANES / 4 {
-        let (mut starts, mut factors) = ([0; 4], [1.0; 4]);
-        for lane in 0..4 {
-            let row = numbers[(4 * quarter + lane).min(numbers.len() - 1)] as usize;
-            (starts[lane], factors[lane]) = (row * rows.columns, rows.factor(row));
-        }
-        let fours = columns.as_chunks_mut::<4>().0.iter_mut().zip(screen.centre.as_chunks::<4>().0);
-        for (four, (columns, centre)) in fours.enumerate() {
-            let centre = f64x4::load_array_ref(simd, centre);
-            let mut block = [f32x4::splat(simd, 0.0); 4];
-            for lane in 0..4 {
-                let row = T::four_from(simd, values, starts[lane] + 4 * four) * factors[lane];
-                let row = (row - centre) * screen.unit;
-                block[lane] = row.narrow(row).split().0;
+    starts: [usize; HALF],
+    columns: usize,
+    padded: &mut Vec<T>,
+) -> [usize; HALF] {
+    padded.clear();
+    padded.extend(starts.iter().flat_map(|&start| &values[start..start + columns]));
+    padded.extend([T::default(); 3]);
+    std::array::from_fn(|lane| lane * columns)
+}
+
+/// The rows of half a tile, in fours of columns.
+struct Half<'a, T> {
+    rows: [&'a [[T; 4]]; HALF],
+    factors: [f64; HALF],
+    /// Where the values that are needed next begin.
+    ahead: *const T,
+    half: usize,
+}
+
+impl<T: Stored> Half<'_, T> {
+    /// Turns the rows into their half of `columns`. Returns their costs from the centre, which are
+    /// not finite unless the rows are. Chebyshev takes Manhattan's: it is no smaller, and keeps a NaN.
+    #[inline(always)]
+    fn turn<S: Simd>(
+        &self,
+        simd: S,
+        reader: impl Reader<T>,
+        squared: bool,
+        columns: &mut [Lanes],
+    ) -> f32x8<S> {
+        let (rows, factors) = (self.rows, self.factors);
+        let fours = rows[0].len();
+        let (reader, columns) = (reader.cut(fours), &mut columns.as_chunks_mut::<4>().0[..fours]);
+        let mut totals = [f32x8::splat(simd, 0.0); 4];
+        for four in 0..fours {
+            for line in 0..4 * HALF * size_of::<T>() / 64 {
+                prefetch(self.ahead.wrapping_add(4 * HALF * four + line * 64 / size_of::<T>()));
             }
-            let ((a, b), (c, d)) = (block[0].interleave(block[2]), block[1].interleave(block[3]));
-            let ((a, c), (b, d)) = (a.interleave(c), b.interleave(d));
-            for (column, turned) in columns.iter_mut().zip([a, c, b, d]) {
-                turned.store_slice(&mut column[4 * quarter..][..4]);
+            let mut block = [f32x8::splat(simd, 0.0); 4];
+            for (lane, pair) in block.iter_mut().enumerate() {
+                let two = [&rows[lane][four], &rows[lane + 4][four]];
+                *pair = reader.read(simd, four, two, [factors[lane], factors[lane + 4]]);
+            }
+            let ((a, b), (c, d)) = (weave(block[0], block[2]), weave(block[1], block[3]));
+            let ((a, c), (b, d)) = (weave(a, c), weave(b, d));
+            for ((column, total), turned) in
+                columns[four].iter_mut().zip(&mut totals).zip([a, c, b, d])
+            {
+                turned.store_array(&mut column.as_chunks_mut().0[self.half]);
+                *total = if squared {
+                    turned.mul_add_precise(turned, *total)
+                } else {
+                    *total + turned.abs()
+                };
             }
         }
+        (totals[0] + totals[1]) + (totals[2] + totals[3])
     }
 }
 
-/// Each row's cost from the centre. It is not finite unless the row is.
+/// Interleaves within each four lanes, which costs less than doing so across all eight.
 #[inline(always)]
-fn size<S: Simd>(simd: S, metric: Metric, columns: &[Lanes]) -> f32x16<S> {
-    let mut totals = [f32x16::splat(simd, 0.0); 4];
-    for four in columns.as_chunks::<4>().0 {
-        for (total, column) in totals.iter_mut().zip(four) {
-            let column = f32x16::load_array_ref(simd, column);
-            // Chebyshev takes the sum too: it is no smaller than the maximum, and keeps a NaN.
-            *total += if metric == Metric::Squared { column * column } else { column.abs() };
-        }
-    }
-    (totals[0] + totals[1]) + (totals[2] + totals[3])
+fn weave<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    // The compiler cancels these moves between halves against those inside `interleave`.
+    let (low, high) = a.interleave(b);
+    let (low, high) = (low.split(), high.split());
+    (low.0.combine(high.0), low.1.combine(high.1))
 }
 
 /// Rounds each row to integers on a step of its own, two columns to a word.
@@ -144,8 +228,10 @@ fn quantise<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
     let (header, words) = tile.split_at_mut(2);
     let mut square = fearless_simd::i32x16::splat(simd, 0);
     for (word, [low, high]) in words.iter_mut().zip(columns.as_chunks::<2>().0) {
-        let low: u32x16<S> = (f32x16::load_array_ref(simd, low) * inverse + ROUNDER).bitcast();
-        let high: u32x16<S> = (f32x16::load_array_ref(simd, high) * inverse + ROUNDER).bitcast();
+        let low: u32x16<S> =
+            f32x16::load_array_ref(simd, low).mul_add_precise(inverse, ROUNDER).bitcast();
+        let high: u32x16<S> =
+            f32x16::load_array_ref(simd, high).mul_add_precise(inverse, ROUNDER).bitcast();
         let pair: f32x16<S> = ((low & 0xFFFF) | (high << 16)).bitcast();
         square += super::score::dot(pair, pair);
         pair.store_array(word);

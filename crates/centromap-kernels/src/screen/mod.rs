@@ -5,6 +5,7 @@
 //! which rules out every centroid that scores clearly above the lowest. Mostly one is left.
 
 mod encode;
+mod frame;
 mod label;
 mod lines;
 mod margin;
@@ -89,22 +90,17 @@ use with_code;
 pub struct Screen {
     code: Code,
     columns: usize,
-    /// Subtracted from every vector, since errors grow with the distance from it. Padded to fours.
-    centre: Vec<f64>,
-    /// A power of two that brings the vectors into the range of f32.
-    unit: f64,
+    frame: frame::Frame,
     margin: margin::Margin,
 }
 
 impl Screen {
     /// No value of the centre or of any centroid may exceed `largest` in magnitude. Rows may.
-    pub fn new(code: Code, mut centre: Vec<f64>, largest: f64) -> Self {
+    pub fn new(code: Code, centre: &[f64], largest: f64) -> Self {
         let columns = centre.len();
         assert!(code != Code::Integer || columns <= Code::MAX_INTEGER_COLUMNS);
-        centre.resize(columns.next_multiple_of(4), 0.0);
-        let power = f64::from_bits(largest.max(1e-200).to_bits() & f64::INFINITY.to_bits());
-        let unit = f64::from(1 << 30) / power;
-        Self { code, columns, centre, unit, margin: margin::Margin::new(code, columns) }
+        let frame = frame::Frame::new(centre, largest);
+        Self { code, columns, frame, margin: margin::Margin::new(code, columns) }
     }
 
     /// The arithmetic in use.
@@ -126,6 +122,6 @@ impl Screen {
     /// A true distance in the screen's units, rounded well up.
     #[inline]
     pub fn at_least(&self, distance: f64) -> f32 {
-        (distance * self.unit * (1.0 + 1e-6)) as f32 + f32::MIN_POSITIVE
+        (distance * self.frame.unit * (1.0 + 1e-6)) as f32 + f32::MIN_POSITIVE
     }
 }

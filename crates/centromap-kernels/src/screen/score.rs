@@ -37,32 +37,27 @@ fn score_by<'a, S: Simd, const N: usize>(
     least: &mut f32x16<S>,
 ) -> (&'a [Ticket], &'a mut [Lanes]) {
     let simd = least.token();
-    let columns = &tile[code.header()..];
+
     let (groups, listed_rest) = listed.as_chunks::<N>();
     let (scores, scores_rest) = scores.as_chunks_mut::<N>();
     for (group, scores) in groups.iter().zip(scores) {
-        let mut centroids = [&panel[..tile.len()]; N];
+        let mut centroids = [panel; N];
         for (centroid, &ticket) in centroids.iter_mut().zip(group) {
             let start = number(ticket) * tile.len();
             *centroid = &panel[start..start + tile.len()];
         }
         let mut totals = [f32x16::splat(simd, 0.0); N];
-        for (word, rows) in columns.iter().enumerate() {
-            let rows = f32x16::load_array_ref(simd, rows);
+        for word in code.header()..tile.len() {
+            let rows = f32x16::load_array_ref(simd, &tile[word]);
             for (total, centroid) in totals.iter_mut().zip(centroids) {
-                *total = accumulate(
-                    code,
-                    *total,
-                    rows,
-                    f32x16::splat(simd, centroid[code.header()..][..columns.len()][word]),
-                );
+                *total = accumulate(code, *total, rows, f32x16::splat(simd, centroid[word]));
             }
         }
         for ((mut total, centroid), score) in totals.into_iter().zip(centroids).zip(scores) {
             if code == Code::Integer {
                 let dot: f32x16<S> = total.bitcast::<i32x16<S>>().to_float();
-                let steps = f32x16::load_array_ref(simd, &tile[1]) * -2.0;
-                total = (dot * centroid[1]).mul_add_precise(steps, centroid[0]);
+                total = (dot * centroid[1])
+                    .mul_add_precise(f32x16::load_array_ref(simd, &tile[1]), centroid[0]);
             }
             *least = least.min(total);
             total.store_array(score);

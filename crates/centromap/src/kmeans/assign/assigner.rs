@@ -130,6 +130,9 @@ impl Assigner {
         goal: impl for<'a> Fn(&'a mut [T], &'a mut Vec<u32>) -> (Goal<'a>, &'a mut [u32]) + Sync,
     ) -> Result<()> {
         let (rows, centroids, k) = (space.rows(), flat(&self.centroids), self.centroids.nrows());
+        if out.is_empty() {
+            return Ok(());
+        }
         let few = out.len() <= FEW_ROWS;
         let (screen, panel) = self.screen(&rows, if few { 1 } else { k });
         let size =
@@ -166,11 +169,7 @@ impl Assigner {
     fn screen(&self, rows: &Rows, k: usize) -> (Screen, Panel) {
         const PROBES: usize = 4 * LANES;
         let centroids = &flat(&self.centroids)[..k * rows.columns];
-        let screen = choose_screen(
-            &Rows::plain(centroids, rows.columns),
-            self.distance.metric(),
-            largest_magnitude(centroids),
-        );
+        let screen = choose_screen(rows, self.distance.metric(), largest_magnitude(centroids));
         let panel = screen.panel(centroids);
         if screen.code() == Code::Integer && rows.count() >= 64 * PROBES {
             let probes: Vec<u32> =

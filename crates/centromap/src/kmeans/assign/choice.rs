@@ -8,23 +8,32 @@ use crate::kmeans::tasks;
 
 /// Up to this width, integer code saves less arithmetic than its scaling adds.
 const FLOAT_COLUMNS: usize = 4;
-/// The rows whose medians make the centre.
-const CENTRE_SAMPLE: usize = 31;
+/// The most rows that the centre is found from: a power of 3.
+const CENTRE_SAMPLE: usize = 81;
 
 /// A screen centred among `rows`, for centroids with no value beyond `largest`.
 pub(in crate::kmeans) fn choose_screen(rows: &Rows, metric: Metric, largest: f64) -> Screen {
     let integer = metric == Metric::Squared
         && (FLOAT_COLUMNS + 1..=Code::MAX_INTEGER_COLUMNS).contains(&rows.columns);
-    let (count, mut sample) = (rows.count(), Vec::new());
-    let taken = count.min(CENTRE_SAMPLE);
-    // Medians, since one far row would drag a mean away from all the others.
-    let median = |column| {
-        sample.clear();
-        sample.extend((0..taken).map(|at| rows.get(at * count / taken, column)));
-        *sample.select_nth_unstable_by(taken / 2, f64::total_cmp).1
-    };
-    let centre = (0..rows.columns).map(median).collect();
-    Screen::new(if integer { Code::Integer } else { Code::Float(metric) }, centre, largest)
+    let sample = 3_usize.pow((rows.count() / 8).clamp(1, CENTRE_SAMPLE).ilog(3));
+    let mut centre = middle(rows, 0, rows.count() / sample, sample);
+    // Rows that are only being labelled may hold anything, NaN too.
+    centre.iter_mut().for_each(|value| *value = value.max(-largest).min(largest));
+    Screen::new(if integer { Code::Integer } else { Code::Float(metric) }, &centre, largest)
+}
+
+/// Medians of medians of three, from `count` rows that lie `step` apart. A mean would let one far
+/// row drag the centre away from all the others.
+fn middle(rows: &Rows, first: usize, step: usize, count: usize) -> Vec<f64> {
+    if count == 1 {
+        return rows.row(first).collect();
+    }
+    let [mut middles, b, c] =
+        [0, 1, 2].map(|third| middle(rows, first + third * count / 3 * step, step, count / 3));
+    for ((a, b), c) in middles.iter_mut().zip(b).zip(c) {
+        *a = a.min(b).max(a.max(b).min(c));
+    }
+    middles
 }
 
 /// Roughly what screening one tile against `k` centroids costs.
