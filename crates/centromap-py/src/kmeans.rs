@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Labels, Rows, Weights, label_array, matrix, owned, points};
 use crate::convert::{choice, exception};
-use crate::runner::{run, run_reporting};
+use crate::runner::{lead, lead_reporting};
 
 /// The settings of one k-means run.
 #[pyclass(frozen, module = "centromap._native")]
@@ -73,14 +73,10 @@ pub fn fit<'py>(
     if mapped {
         settings.cache_bytes = KMeans::MAPPED_CACHE_BYTES;
     }
-    let (clustering, cluster_weights) = run_reporting(py, threads, listener, |monitor| {
+    let (cluster_weights, clustering) = lead_reporting(py, threads, listener, |monitor| {
         let points = points(rows, weights)?;
         let clustering = settings.fit_watched(&points, monitor)?;
-        let mut cluster_weights = vec![0.0; settings.k];
-        for (row, &label) in clustering.labels.iter().enumerate() {
-            cluster_weights[label as usize] += points.weights().map_or(1.0, |all| all[row]);
-        }
-        Ok((clustering, cluster_weights))
+        Ok((clustering.weights(&points), clustering))
     })?;
     let Clustering { centroids, labels, sse, rounds, converged, .. } = clustering;
     Ok(Fitted {
@@ -103,7 +99,7 @@ pub fn labels<'py>(
 ) -> PyResult<Labels<'py>> {
     let (py, distance) = (distance.py(), choice("distance", distance)?);
     let (centroids, rows) = (centroids.as_array(), rows.view());
-    let labels = run(py, threads, |monitor| {
+    let labels = lead(py, threads, |monitor| {
         Assigner::new(centroids, distance)?.labels(&matrix(rows), monitor)
     })?;
     Ok(label_array(py, labels))
@@ -119,7 +115,7 @@ pub fn distances<'py>(
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let (py, distance) = (distance.py(), choice("distance", distance)?);
     let (centroids, rows) = (centroids.as_array(), rows.view());
-    let distances = run(py, threads, |monitor| {
+    let distances = lead(py, threads, |monitor| {
         Assigner::new(centroids, distance)?.distances(&matrix(rows), monitor)
     })?;
     Ok(distances.into_pyarray(py))
@@ -136,7 +132,7 @@ pub fn sse<'py>(
 ) -> PyResult<f64> {
     let (py, distance) = (distance.py(), choice("distance", distance)?);
     let (centroids, rows, weights) = (centroids.as_array(), rows.view(), owned(weights));
-    run(py, threads, |monitor| {
+    lead(py, threads, |monitor| {
         let nearest = Assigner::new(centroids, distance)?.nearest(&matrix(rows), monitor)?;
         Ok(weighted_sse(&nearest, weights.as_deref()))
     })

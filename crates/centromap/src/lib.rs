@@ -48,6 +48,7 @@ mod random;
 pub mod steps;
 pub mod stream;
 pub mod table;
+mod tasks;
 pub mod threads;
 pub mod weights;
 

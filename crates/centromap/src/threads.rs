@@ -1,12 +1,16 @@
 //! Thread pools that survive `fork`.
 //!
 //! All parallel work runs on the rayon pool of its caller. Rayon's global pool hangs in a forked
-//! child, whose copy of it has no threads, so programs that may fork enter through [`run`].
+//! child, whose copy of it has no threads, so programs that may fork enter through [`run`] or
+//! [`lead`].
 
+use std::cell::RefCell;
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::{Error, Result};
 
@@ -16,9 +20,69 @@ pub const MAX_THREADS: usize = 1024;
 /// The pool last used, and the process that started it.
 static LAST_POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
 
+/// Falling asleep and being woken takes about this long, so a shorter wait is spent awake.
+const SHORT_WAIT: Duration = Duration::from_micros(200);
+
+thread_local! {
+    /// The pool that helps this thread, while it leads a job.
+    static HELPERS: RefCell<Option<Arc<ThreadPool>>> = const { RefCell::new(None) };
+}
+
 /// Runs `job` on a pool of `threads` threads, or of one a core. Results never depend on the count.
 pub fn run<T: Send>(threads: Option<usize>, job: impl FnOnce() -> T + Send) -> Result<T> {
     Ok(pool(threads)?.install(job))
+}
+
+/// As [`run`], but `job` stays on this thread and the pool only helps, which saves a small job
+/// most of its time. It is for [`kmeans`](crate::kmeans) and [`stream`](crate::stream) alone: other
+/// modules would reach rayon's global pool.
+pub fn lead<T>(threads: Option<usize>, job: impl FnOnce() -> T) -> Result<T> {
+    struct Restore(Option<Arc<ThreadPool>>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            HELPERS.set(self.0.take());
+        }
+    }
+    let _restore = Restore(HELPERS.replace(Some(pool(threads)?)));
+    Ok(job())
+}
+
+/// How many threads [`together`] can put to work.
+pub(crate) fn count() -> usize {
+    HELPERS.with_borrow(|helpers| match helpers {
+        // Other callers that hold the pool take a core each. The last handle is `LAST_POOL`'s.
+        Some(pool) => {
+            let others = Arc::strong_count(pool).saturating_sub(2);
+            pool.current_num_threads().saturating_sub(others).max(1)
+        }
+        None => rayon::current_num_threads(),
+    })
+}
+
+/// Runs `work` on this thread and on `helpers` others at once.
+pub(crate) fn together(helpers: usize, work: impl Fn() + Sync) {
+    fn share<'a>(scope: &Scope<'a>, helpers: usize, help: &'a (impl Fn() + Sync)) {
+        (0..helpers).for_each(|_| scope.spawn(|_| help()));
+    }
+    let working = AtomicUsize::new(helpers);
+    let help = || {
+        work();
+        working.fetch_sub(1, Ordering::Relaxed);
+    };
+    let Some(pool) = HELPERS.with_borrow(Clone::clone) else {
+        return rayon::in_place_scope(|scope| {
+            share(scope, helpers, &help);
+            work();
+        });
+    };
+    pool.in_place_scope(|scope| {
+        share(scope, helpers, &help);
+        work();
+        let finished = Instant::now();
+        while working.load(Ordering::Relaxed) > 0 && finished.elapsed() < SHORT_WAIT {
+            std::thread::yield_now();
+        }
+    });
 }
 
 /// This process's pool of `threads` threads, or of one a core.

@@ -14,10 +14,12 @@ mod resident;
 mod search;
 mod settings;
 mod space;
-mod tasks;
+
 #[cfg(test)]
 mod tests;
 mod update;
+
+use crate::tasks;
 
 pub use crate::points::Extents;
 pub use assign::{Assigner, Neighbour};

@@ -4,7 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use crate::{Distance, Error, Result};
+use crate::{Distance, Error, Points, Result};
 
 /// How hard to look for a low SSE. Work is counted, never timed, so a seed gives one result.
 #[derive(
@@ -137,4 +137,15 @@ pub struct Clustering {
     pub rounds: usize,
     /// Whether the run came to a standstill.
     pub converged: bool,
+}
+
+impl Clustering {
+    /// The weight of each cluster, given the rows that were clustered. Without weights it is the size.
+    pub fn weights(&self, points: &Points) -> Vec<f64> {
+        let (mut totals, weights) = (vec![0.0; self.centroids.nrows()], points.weights());
+        for (row, &label) in self.labels.iter().enumerate() {
+            totals[label as usize] += weights.map_or(1.0, |weights| weights[row]);
+        }
+        totals
+    }
 }

@@ -1,16 +1,16 @@
 //! The range of a set of rows, which fixes the grid of their exact sums.
 
 use centromap_kernels::{Magnitudes, Values};
-use rayon::prelude::*;
+
 use serde::{Deserialize, Serialize};
 
 use super::Matrix;
-use crate::{Error, Result};
+use crate::{Error, Result, tasks};
 
 /// Within this magnitude and its inverse, weighted sums of squares stay well inside f64.
 pub(crate) const LARGEST: f64 = 1e120;
 const LARGEST_WEIGHT: f64 = 1e40;
-const VALUES_PER_TASK: usize = 1 << 18;
+const VALUES_PER_TASK: usize = 1 << 17;
 
 /// How many rows there are, and which bits their values and weights can occupy.
 ///
@@ -117,11 +117,13 @@ impl Extents {
 }
 
 fn scan<'a, T: Sync>(values: &'a [T], wrap: fn(&'a [T]) -> Values<'a>) -> Magnitudes {
-    if values.len() <= VALUES_PER_TASK {
-        return Magnitudes::of(wrap(values));
-    }
-    let parts = values.par_chunks(VALUES_PER_TASK).map(|part| Magnitudes::of(wrap(part)));
-    parts.reduce(|| Magnitudes::NONE, Magnitudes::merge)
+    let parts = tasks::run(
+        values.chunks(VALUES_PER_TASK),
+        &(),
+        || (),
+        |(), part| Magnitudes::of(wrap(part)),
+    );
+    parts.into_iter().flatten().fold(Magnitudes::NONE, Magnitudes::merge)
 }
 
 /// Infinite if any value is not finite.

@@ -3,14 +3,14 @@
 use centromap_kernels::Rows;
 use centromap_kernels::sums::{self, Limb, Move, NOWHERE};
 use ndarray::Array2;
-use rayon::prelude::*;
+
 use serde::{Deserialize, Serialize};
 
 use crate::distance::normalise;
 use crate::kmeans::space::Space;
 use crate::kmeans::{FarRow, tasks};
 use crate::points::Extents;
-use crate::{Distance, Error, Monitor, Points, Result};
+use crate::{Distance, Error, Monitor, Points, Result, threads};
 
 /// Bits this far below the largest value (over 70 decimal digits) are rounded away, always alike.
 const MAX_BITS: i32 = 240;
@@ -160,11 +160,17 @@ impl PartialSums {
         let size = new.len().div_ceil(parts);
         let mut others: Vec<Self> = (1..parts).map(|_| self.emptied()).collect();
         let all: Vec<&mut Self> = std::iter::once(&mut *self).chain(&mut others).collect();
-        let parts =
-            all.into_par_iter().zip(old.par_chunks_mut(size).zip(new.par_chunks(size))).enumerate();
-        parts.try_for_each(|(part, (sums, (old, new)))| {
-            sums.follow_part(space, old, new, part * size, monitor)
-        })?;
+        let shares = all.into_iter().zip(old.chunks_mut(size).zip(new.chunks(size))).enumerate();
+        let followed = tasks::run_on(
+            parts,
+            shares.collect(),
+            monitor,
+            || (),
+            |(), (part, (sums, (old, new)))| {
+                sums.follow_part(space, old, new, part * size, monitor)
+            },
+        )?;
+        followed.into_iter().collect::<Result<()>>()?;
         others.iter().try_for_each(|other| self.merge(other))
     }
 
@@ -179,7 +185,7 @@ impl PartialSums {
         let by_memory = 1 + (64 << 20) / size_of_val(self.table.as_slice());
         match by_work.min(by_table).min(by_memory) {
             0 | 1 => 1,
-            parts => parts.min(rayon::current_num_threads()),
+            parts => parts.min(threads::count()),
         }
     }
 
