@@ -9,10 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use centromap::{Error, Result};
 use flate2::read::MultiGzDecoder;
 
-/// How many times its own size a file may expand to, beyond [`SMALL_ENOUGH_BYTES`].
-pub const MAX_EXPANSION: u64 = 250;
-/// Any file may expand to this many bytes.
-pub const SMALL_ENOUGH_BYTES: u64 = 128 << 20;
+use crate::expansion::check_expansion;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const MAGIC_BYTES: u64 = 8;
@@ -33,6 +30,7 @@ pub(crate) struct Input<'a> {
 pub(crate) struct Gauge {
     read: Arc<AtomicU64>,
     pub size: Option<u64>,
+    pub gzipped: bool,
 }
 
 impl Gauge {
@@ -49,6 +47,9 @@ impl<'a> Input<'a> {
         }
         let file = File::open(path).map_err(unreadable)?;
         let metadata = file.metadata().map_err(unreadable)?;
+        if metadata.is_dir() {
+            return Err(Error::Input("it is a folder; name one file".into()));
+        }
         if !metadata.is_file() {
             return Self::new(Box::new(file), None, None);
         }
@@ -69,7 +70,7 @@ impl<'a> Input<'a> {
         let unpacked =
             Unpacked { decoder: MultiGzDecoder::new(stream), gauge: gauge.clone(), bytes: 0 };
         let (magic, stream) = peek(Box::new(unpacked))?;
-        Ok(Self { magic, stream, file: None, gauge })
+        Ok(Self { magic, stream, file: None, gauge: Gauge { gzipped: true, ..gauge } })
     }
 
     /// All the bytes, for formats that keep their index at the end.
@@ -79,9 +80,12 @@ impl<'a> Input<'a> {
         Ok(bytes)
     }
 
-    /// The regular file, rewound, for formats that seek. The stream is then of no more use.
+    /// The regular file, rewound, for formats that seek. The stream then counts as read.
     pub fn take_file(&mut self) -> Result<Option<File>> {
         let rewound = |mut file: File| file.rewind().map(|()| file).map_err(unreadable);
+        if let (Some(_), Some(size)) = (&self.file, self.gauge.size) {
+            self.gauge.read.store(size, Ordering::Relaxed);
+        }
         self.file.take().map(rewound).transpose()
     }
 }
@@ -93,19 +97,7 @@ fn peek(mut stream: Stream) -> Result<(Vec<u8>, Stream)> {
 }
 
 pub(crate) fn unreadable(cause: io::Error) -> Error {
-    Error::Input(format!("cannot be read: {cause}"))
-}
-
-/// Refuses a small file that would expand hugely.
-pub(crate) fn check_expansion(stored: u64, expanded: u64) -> Result<()> {
-    if expanded > SMALL_ENOUGH_BYTES.max(stored.saturating_mul(MAX_EXPANSION)) {
-        return Err(Error::Input(format!(
-            "it expands to more than {} MiB and {MAX_EXPANSION} times its size, which is the limit; \
-             if it is genuine, save it unpacked or as CSV",
-            SMALL_ENOUGH_BYTES >> 20
-        )));
-    }
-    Ok(())
+    cause.downcast().unwrap_or_else(|cause| Error::Input(format!("cannot be read: {cause}")))
 }
 
 struct Counted<'a> {

@@ -16,9 +16,11 @@
 mod arff;
 mod cells;
 mod csv;
+mod expansion;
 mod input;
 mod npy;
 mod options;
+mod panics;
 mod parquet;
 mod read;
 mod text;
@@ -26,8 +28,6 @@ mod write;
 mod xlsx;
 
 pub use cells::text_column;
-pub use input::{MAX_EXPANSION, SMALL_ENOUGH_BYTES};
 pub use options::{BadCells, Decimal, Header, ReadOptions};
-pub use read::{Batches, read_bytes, read_model, read_path};
-pub use text::MAX_ROW_BYTES;
+pub use read::{Batches, read_bytes, read_model, read_model_bytes, read_path};
 pub use write::{AssignmentsCsv, check_folder, labels_csv, write_folder};

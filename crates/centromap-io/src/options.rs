@@ -3,7 +3,7 @@
 use centromap::model::Model;
 use centromap::prepare::Encoding;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray, VariantNames};
+use strum::{Display, EnumString, VariantNames};
 
 /// How to read a file. The default works everything out from its content.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,8 +23,9 @@ pub struct ReadOptions {
     pub bad_cells: BadCells,
     /// Columns to read as numbers, whatever they look like.
     pub numbers: Vec<String>,
-    /// Columns to read as text, whatever they look like.
-    pub texts: Vec<String>,
+    /// The columns that a model knows, and whether each holds numbers. See [`Self::for_model`].
+    #[serde(skip)]
+    pub known: Vec<(String, bool)>,
 }
 
 impl ReadOptions {
@@ -32,12 +33,10 @@ impl ReadOptions {
     /// and with the same spellings of a missing cell.
     pub fn for_model(mut self, model: &Model) -> Self {
         for feature in &model.recipe.features {
-            match feature.encoding {
-                Encoding::Number { .. } => self.numbers.push(feature.name.clone()),
-                Encoding::Category { .. } => self.texts.push(feature.name.clone()),
-            }
+            let numeric = matches!(feature.encoding, Encoding::Number { .. });
+            self.known.push((feature.name.clone(), numeric));
         }
-        self.texts.extend_from_slice(&model.recipe.ids);
+        self.known.extend(model.recipe.ids.iter().map(|id| (id.clone(), false)));
         self.missing.extend_from_slice(&model.recipe.missing_spellings);
         self.missing.sort_unstable();
         self.missing.dedup();
@@ -68,17 +67,7 @@ impl ReadOptions {
 
 /// A decimal mark. The other of the two may group thousands.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-    VariantNames,
+    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Display, EnumString, VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -91,17 +80,7 @@ pub enum Decimal {
 
 /// Whether a row names the columns.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-    VariantNames,
+    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Display, EnumString, VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -119,12 +98,10 @@ pub enum Header {
     Debug,
     Default,
     PartialEq,
-    Eq,
     Serialize,
     Deserialize,
     Display,
     EnumString,
-    VariantArray,
     VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]

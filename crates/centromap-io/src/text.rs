@@ -9,9 +9,10 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 use crate::input::{Stream, unreadable};
 
 /// The most bytes in one row of a text file.
-pub const MAX_ROW_BYTES: usize = 64 << 20;
+const MAX_ROW_BYTES: usize = 64 << 20;
 
-const BLOCK_BYTES: u64 = 4 << 20;
+/// Tiny for the fuzzer, whose inputs could not otherwise reach a second block.
+const BLOCK_BYTES: u64 = if cfg!(fuzzing) { 256 } else { 4 << 20 };
 /// How much text the encoding is guessed from, counted from the first byte that is not ASCII.
 const GUESS_BYTES: usize = 16 << 10;
 

@@ -9,12 +9,9 @@ use centromap::{Error, Result};
 use self::attribute::{Attribute, Values};
 use self::tokens::Tokens;
 use crate::ReadOptions;
-use crate::input::check_expansion;
+use crate::expansion::check_cells;
 use crate::read::Source;
 use crate::text::{TextReader, at_line, lines, quoted};
-
-/// The least that a cell takes in a dense row: a digit and a comma.
-const DENSE_CELL_BYTES: u64 = 2;
 
 /// Whether a file is ARFF, by its name or its first line that is not a comment.
 pub(crate) fn recognises(name: &str, text: &str) -> bool {
@@ -66,6 +63,14 @@ impl<'a> Reader<'a> {
             }
             return Ok(block);
         }
+    }
+
+    fn read_line(&mut self, tokens: &mut Tokens) -> Result<(), String> {
+        if !self.in_data && !tokens.at_end() {
+            self.read_declaration(tokens)?;
+        }
+        // The first row may stand on the line of `@data`.
+        if self.in_data && !tokens.at_end() { self.read_row(tokens) } else { Ok(()) }
     }
 
     fn read_declaration(&mut self, tokens: &mut Tokens) -> Result<(), String> {
@@ -144,19 +149,11 @@ impl<'a> Reader<'a> {
     /// Reads a block of lines, and says whether any are left.
     fn read_lines(&mut self) -> Result<bool> {
         let block = self.next_block()?;
-        self.bytes += block.len() as u64;
-        let sparse_rows = lines(&block).filter(|line| line.trim_start().starts_with('{')).count();
-        let rows = (self.weights.len() + sparse_rows) as u64;
         for line in lines(&block) {
             self.line += 1;
-            let mut tokens = Tokens::new(line);
-            let read = match (tokens.at_end(), self.in_data) {
-                (true, _) => Ok(()),
-                (_, true) => self.read_row(&mut tokens),
-                (_, false) => self.read_declaration(&mut tokens),
-            };
-            read.map_err(|cause| at_line(self.line, cause))?;
-            check_expansion(self.bytes, rows * self.attributes.len() as u64 * DENSE_CELL_BYTES)?;
+            self.bytes += line.len() as u64 + 1;
+            self.read_line(&mut Tokens::new(line)).map_err(|cause| at_line(self.line, cause))?;
+            check_cells(self.bytes, self.weights.len(), self.attributes.len())?;
         }
         if self.text.ended {
             return if self.in_data {

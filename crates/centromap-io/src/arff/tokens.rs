@@ -10,19 +10,19 @@ pub(super) struct Token<'t> {
 
 pub(super) struct Tokens<'t> {
     rest: &'t str,
-    /// In a line with commas, they alone separate bare values, which may then hold spaces.
+    /// Where commas separate a line's values, a bare one may hold spaces.
     has_commas: bool,
 }
 
 impl<'t> Tokens<'t> {
     pub fn new(line: &'t str) -> Self {
-        Self { rest: line, has_commas: line.contains(',') }
+        Self { rest: line, has_commas: has_separating_comma(line) }
     }
 
     /// Whether only separators and a comment are left.
     pub fn at_end(&mut self) -> bool {
-        self.rest =
-            self.rest.trim_start_matches(|letter: char| letter == ',' || letter.is_whitespace());
+        let separates = |letter: char| letter == ',' || letter <= ' ' || letter.is_whitespace();
+        self.rest = self.rest.trim_start_matches(separates);
         self.rest.is_empty() || self.rest.starts_with('%')
     }
 
@@ -48,13 +48,12 @@ impl<'t> Tokens<'t> {
         if let Some(quote) = self.rest.chars().next().filter(|first| matches!(first, '\'' | '"')) {
             return self.quoted(quote).map(Some);
         }
-        let bytes = self.rest.as_bytes();
-        let ends = |at: &usize| match bytes[*at] {
-            b',' | b'{' | b'}' => true,
-            b' ' | b'\t' => ends_at_space || bytes.get(at + 1) == Some(&b'%'),
-            _ => false,
+        let ends = |byte: u8| match byte {
+            b' ' => ends_at_space,
+            _ => matches!(byte, b',' | b'{' | b'}' | b'%' | ..b' '),
         };
-        let (text, rest) = self.rest.split_at((0..bytes.len()).find(ends).unwrap_or(bytes.len()));
+        let (text, rest) =
+            self.rest.split_at(self.rest.bytes().position(ends).unwrap_or(self.rest.len()));
         self.rest = rest;
         Ok(Some(Token { text: text.trim_end().into(), quoted: false }))
     }
@@ -76,5 +75,18 @@ impl<'t> Tokens<'t> {
             });
         }
         Err("a quote is opened and not closed".into())
+    }
+}
+
+/// Whether a line has a comma outside its quotes and its comment.
+fn has_separating_comma(line: &str) -> bool {
+    let mut words = Tokens { rest: line, has_commas: false };
+    loop {
+        if words.rest.trim_start().starts_with(',') {
+            return true;
+        }
+        if !(words.eat('{') || matches!(words.word(), Ok(Some(_)))) {
+            return false;
+        }
     }
 }

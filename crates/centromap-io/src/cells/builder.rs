@@ -6,9 +6,11 @@ use centromap::prepare::names_an_identifier;
 use centromap::table::{Column, Texts};
 use rayon::prelude::*;
 
-use super::{Plan, Reading, blank_missing, is_missing_number, is_missing_text, plain_number, read};
+use super::{
+    Plan, Reading, Style, blank_missing, is_missing_number, is_missing_text, plain_number, read,
+};
 use crate::text::quoted;
-use crate::{BadCells, Decimal, ReadOptions};
+use crate::{BadCells, ReadOptions};
 
 /// A cell in a column of numbers that is not a number.
 pub(crate) enum Stray {
@@ -20,11 +22,8 @@ pub(crate) enum Stray {
 
 impl Stray {
     /// Reads a trimmed cell of a column of numbers.
-    pub fn or_number(
-        cell: &str,
-        decimal: Option<Decimal>,
-        options: &ReadOptions,
-    ) -> Result<f64, Self> {
+    pub fn or_number(cell: &str, style: &Style, options: &ReadOptions) -> Result<f64, Self> {
+        let (cell, decimal) = (style.bare(cell), style.decimal);
         if let Some((value, length)) = plain_number(cell.as_bytes(), decimal)
             && length == cell.len()
         {
@@ -34,7 +33,6 @@ impl Stray {
             "" => Err(Self::Missing),
             "NA" => Err(Self::Na),
             _ if is_missing_text(cell, options) => Err(Self::Missing),
-
             _ => read(cell).under(decimal).ok_or_else(|| {
                 if is_missing_number(cell, options) { Self::Missing } else { Self::Text }
             }),
@@ -60,10 +58,10 @@ impl Builder {
 
     /// Adds a trimmed cell.
     pub fn push(&mut self, cell: &str, line: usize, options: &ReadOptions) {
-        let Plan::Numbers { decimal, .. } = self.plan else {
+        let Plan::Numbers { style, .. } = &self.plan else {
             return self.texts.push(if is_missing_text(cell, options) { "" } else { cell });
         };
-        let number = Stray::or_number(cell, decimal, options);
+        let number = Stray::or_number(cell, style, options);
         if matches!(number, Err(Stray::Text)) {
             self.note_text(self.values.len(), line, cell);
         }
@@ -80,32 +78,34 @@ impl Builder {
     /// `spells_na` says that the file writes `NA` for missing numbers.
     pub fn finish(&mut self, place: &str, spells_na: bool, options: &ReadOptions) -> Column {
         let Self { name, plan, mut values, texts, places } =
-            std::mem::replace(self, Self::new(self.name.clone(), self.plan));
-        let (decimal, demanded) = match plan {
+            std::mem::replace(self, Self::new(self.name.clone(), self.plan.clone()));
+        let (style, demanded) = match plan {
             Plan::Text { demanded: false } if spells_na => {
                 return Column::text(name, without_na(texts));
             }
             Plan::Text { .. } => return Column::text(name, texts),
-            Plan::Numbers { decimal, demanded } => (decimal, demanded),
+            Plan::Numbers { style, demanded } => (style, demanded),
         };
         blank_missing(&mut values, options);
         if texts.is_empty() {
-            return Column::numbers(name, values);
+            return Column::numbers(name, values).with_unit(style.unit);
         }
         // A number with the other decimal mark is never junk, so it is refused whatever the options.
         let strays = || texts.iter().flatten().zip(&places);
-        let marked = strays().find(|(cell, _)| read(cell) != Reading::Text);
-        let spoiled =
-            demanded || is_mostly_numbers(&values, &texts) || marked.is_some() && decimal.is_none();
+        let marked = strays().find(|(cell, _)| read(style.bare(cell)) != Reading::Text);
+        let spoiled = demanded
+            || style.unit.is_some()
+            || is_mostly_numbers(&values, &texts)
+            || marked.is_some() && style.decimal.is_none();
         let forgiven =
             options.bad_cells == BadCells::Missing && (demanded || !names_an_identifier(&name));
         if spoiled && forgiven && marked.is_none() {
-            return Column::numbers(name, values);
+            return Column::numbers(name, values).with_unit(style.unit);
         }
         let column = Column::text(name.as_str(), as_text(&values, &texts, &places));
         match marked.or(strays().next()).filter(|_| spoiled) {
             Some((cell, (_, line))) => {
-                let cause = cause(cell, decimal, texts.len());
+                let cause = cause(cell, &style, texts.len());
                 column.with_flaw(format!(
                     "{place} {line}, column {}: {} {cause}",
                     quoted(&name),
@@ -144,8 +144,8 @@ fn as_text(values: &[f64], strays: &Texts, places: &[(usize, usize)]) -> Texts {
     values.iter().enumerate().map(cell).collect()
 }
 
-fn cause(cell: &str, decimal: Option<Decimal>, count: usize) -> String {
-    match (read(cell), decimal) {
+fn cause(cell: &str, style: &Style, count: usize) -> String {
+    match (read(style.bare(cell)), style.decimal) {
         (Reading::Doubtful { point, comma }, _) => {
             format!("is {point} with --decimal point and {comma} with --decimal comma; say which")
         }
@@ -155,8 +155,9 @@ fn cause(cell: &str, decimal: Option<Decimal>, count: usize) -> String {
         _ => {
             let others =
                 if count > 1 { format!(" (one of {count} such cells)") } else { String::new() };
+            let unit = style.unit.as_ref().map(|unit| format!(" in {unit}")).unwrap_or_default();
             format!(
-                "is not a number{others}; correct it, or read such cells as missing with --bad-cells missing"
+                "is not a number{unit}{others}; correct it, or read such cells as missing with --bad-cells missing"
             )
         }
     }

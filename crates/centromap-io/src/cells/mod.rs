@@ -4,13 +4,14 @@ mod builder;
 mod number;
 mod plan;
 mod short;
+mod unit;
 
 use centromap::Result;
 use centromap::table::{Column, Texts};
 
 pub(crate) use builder::{Builder, Stray, finish_all};
 pub(crate) use number::{Reading, plain_number, read};
-pub(crate) use plan::{Plan, plan};
+pub(crate) use plan::{Plan, Style, plan};
 
 use crate::ReadOptions;
 
@@ -21,7 +22,7 @@ pub(crate) const SAMPLE_ROWS: usize = 2000;
 pub fn text_column(name: impl Into<String>, texts: Texts, options: &ReadOptions) -> Result<Column> {
     let name = name.into();
     let sample = texts.iter().flatten().map(str::trim).take(SAMPLE_ROWS).collect();
-    let plan = plan(std::slice::from_ref(&name), &[sample], b'\t', options)[0];
+    let plan = plan(std::slice::from_ref(&name), &[sample], b'\t', options).remove(0);
     let mut builder = Builder::new(name, plan);
     for (row, cell) in texts.iter().enumerate() {
         builder.push(cell.unwrap_or_default().trim(), row + 1, options);
@@ -98,15 +99,12 @@ pub(crate) fn blank_missing<'a>(
     values: impl IntoIterator<Item = &'a mut f64>,
     options: &ReadOptions,
 ) {
-    let codes = missing_codes(options);
+    let codes: Vec<f64> =
+        options.missing.iter().filter_map(|spelling| spelling.trim().parse().ok()).collect();
     if !codes.is_empty() {
         values
             .into_iter()
             .filter(|value| codes.contains(value))
             .for_each(|value| *value = f64::NAN);
     }
-}
-
-fn missing_codes(options: &ReadOptions) -> Vec<f64> {
-    options.missing.iter().filter_map(|spelling| spelling.trim().parse().ok()).collect()
 }

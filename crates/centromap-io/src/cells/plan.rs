@@ -5,23 +5,32 @@ use std::collections::HashMap;
 use centromap::prepare::names_an_identifier;
 use rayon::prelude::*;
 
-use super::{Reading, is_missing_number, read};
+use super::{Reading, is_missing_number, read, unit};
 use crate::{Decimal, ReadOptions};
 
 /// Whole numbers of these lengths are keys: too long for a float to hold, yet no larger than keys get.
 const KEY_DIGITS: std::ops::RangeInclusive<usize> = 16..=24;
 
 /// How a column's cells are read.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Plan {
-    /// As numbers. With no decimal mark known, a cell that depends on it is refused.
-    Numbers {
-        decimal: Option<Decimal>,
-        demanded: bool,
-    },
-    Text {
-        demanded: bool,
-    },
+    Numbers { style: Style, demanded: bool },
+    Text { demanded: bool },
+}
+
+/// How a column's numbers are written.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Style {
+    /// While it is unknown, a cell that depends on it is refused.
+    pub decimal: Option<Decimal>,
+    pub unit: Option<String>,
+}
+
+impl Style {
+    /// A trimmed cell less the column's unit.
+    pub fn bare<'c>(&self, cell: &'c str) -> &'c str {
+        self.unit.as_ref().map_or(cell, |unit| unit::without(unit, cell))
+    }
 }
 
 /// What a column's sample shows.
@@ -40,14 +49,18 @@ struct Evidence {
     hundreds: usize,
     /// Whole numbers that would not be written back as they are: `00123`, or 19 digits.
     codes: usize,
+    unit: Option<String>,
 }
 
 impl Evidence {
     fn of(name: &str, cells: &[&str], options: &ReadOptions) -> Self {
+        let is_id = names_an_identifier(name);
+        let unit = if is_id { None } else { unit::shared(cells, options) };
         let mut found = Self::default();
-        let padded_from = if names_an_identifier(name) { 2 } else { 4 };
+        let padded_from = if is_id { 2 } else { 4 };
         let mut first_word = None;
-        for cell in cells {
+        for &cell in cells {
+            let cell = unit.as_ref().map_or(cell, |unit| unit::without(unit, cell));
             let reading = read(cell);
             found.numbers += usize::from(reading != Reading::Text);
             match reading {
@@ -69,7 +82,7 @@ impl Evidence {
                 }
             }
         }
-        found
+        Self { unit, ..found }
     }
 
     fn is_numeric(&self) -> bool {
@@ -112,9 +125,8 @@ pub(crate) fn plan(
     let of_file = vote(Evidence::decimal).or_else(|| vote(Evidence::decimal_by_grouping));
 
     let key = |name: &String| name.split_whitespace().collect::<String>().to_lowercase();
-    let demands = [(&options.texts, false), (&options.numbers, true)];
-    let demands =
-        demands.iter().flat_map(|&(names, numeric)| names.iter().map(move |name| (name, numeric)));
+    let known = options.known.iter().map(|(name, numeric)| (name, *numeric));
+    let demands = known.chain(options.numbers.iter().map(|name| (name, true)));
     let exact: HashMap<&String, bool> = demands.clone().collect();
     let loose: HashMap<String, bool> =
         demands.map(|(name, numeric)| (key(name), numeric)).collect();
@@ -130,7 +142,7 @@ pub(crate) fn plan(
         let demand = exact.get(name).or_else(|| loose.get(&key(name))).copied();
         let demanded = demand.is_some();
         if demand.unwrap_or(column.is_numeric()) {
-            Plan::Numbers { decimal, demanded }
+            Plan::Numbers { style: Style { decimal, unit: column.unit.clone() }, demanded }
         } else {
             Plan::Text { demanded }
         }

@@ -9,7 +9,7 @@ use crate::cells::{Reading, read};
 /// In order of preference. Commas come last, since they also stand inside numbers.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
 const SAMPLE_ROWS: usize = 100;
-const SAMPLE_CELLS: usize = 200_000;
+pub(super) const SAMPLE_CELLS: usize = 200_000;
 
 /// The first rows: `most` of them, or fewer if they are very wide. A fault ends them early.
 pub(super) fn first_rows(mut cursor: Cursor, most: usize) -> Vec<Row> {

@@ -25,8 +25,8 @@ pub(super) struct Gathered {
 
 impl Gathered {
     pub fn new(names: Vec<String>, plans: &[Plan], line: usize) -> Self {
-        let builders =
-            names.into_iter().zip(plans).map(|(name, &plan)| Builder::new(name, plan)).collect();
+        let builder = |(name, plan): (String, &Plan)| Builder::new(name, plan.clone());
+        let builders = names.into_iter().zip(plans).map(builder).collect();
         Self { builders, spells_na: false, empty_rows: 0, rows: 0, line, notes: Vec::new() }
     }
 
@@ -65,7 +65,8 @@ impl Gathered {
 
     pub fn reserve(&mut self, rows: usize) {
         for builder in self.builders.iter_mut().filter(|builder| !builder.values.is_empty()) {
-            builder.values.reserve_exact(rows.saturating_sub(self.rows));
+            // If there is no room, the check on the table's size will soon say so.
+            _ = builder.values.try_reserve_exact(rows.saturating_sub(self.rows));
         }
     }
 

@@ -147,8 +147,8 @@ fn is_total(row: &Row, above: &[Row], plans: &[Plan]) -> bool {
         .find(|cell| !cell.is_empty())
         .map(|cell| cell.trim_end_matches(':').to_lowercase());
     let adds_up = |(column, plan): (usize, &Plan)| {
-        let Plan::Numbers { decimal, .. } = *plan else { return None };
-        let value = |row: &Row| read(row.cell(column)).under(decimal);
+        let Plan::Numbers { style, .. } = plan else { return None };
+        let value = |row: &Row| read(style.bare(row.cell(column))).under(style.decimal);
         let sum: f64 = above.iter().filter_map(value).sum();
         Some(value(row)?.abs() >= 0.99 * sum.abs())
     };

@@ -19,13 +19,14 @@ use self::piece::Layout;
 use self::records::{Cursor, Row, record_end};
 use crate::ReadOptions;
 use crate::cells::{SAMPLE_ROWS, plan};
+use crate::expansion::check_cells;
 use crate::read::Source;
 use crate::text::{TextReader, at_line, lines};
 
 /// Small enough that a piece's numbers stay in cache.
-const PIECE_BYTES: usize = 128 << 10;
+const PIECE_BYTES: usize = if cfg!(fuzzing) { 32 } else { 128 << 10 };
 /// Text kept back from each block, so that the last holds the whole footer.
-const TAIL_BYTES: usize = 16 << 10;
+const TAIL_BYTES: usize = if cfg!(fuzzing) { 64 } else { 16 << 10 };
 
 pub(crate) struct Reader<'a> {
     text: TextReader<'a>,
@@ -75,8 +76,9 @@ impl<'a> Reader<'a> {
             Start::Data(at) => (vec![String::new(); rows[at].cells.len()], at, at),
         };
         limits::check_columns(names.len())?;
-        let data = &rows[first_data..];
-        let sample = |column| data.iter().map(|row| row.cell(column)).collect();
+        // Short rows under a very wide header must not each be padded to its width.
+        let data = rows[first_data..].iter().take((2 * dialect::SAMPLE_CELLS / names.len()).max(3));
+        let sample = |column| data.clone().map(|row| row.cell(column)).collect();
         let samples: Vec<Vec<&str>> = (0..names.len()).map(sample).collect();
         let least_cells = rows[above].reach();
         let names = Table::distinct_names(&names);
@@ -165,6 +167,11 @@ impl Source for Reader<'_> {
         let ends = self.cut()?;
         let more = !self.text.ended;
         self.text.take(ends[ends.len() - 1], &mut self.block);
+        if self.layout.least_cells < self.layout.plans.len() {
+            // Rows may then leave cells out, and so hold far more than their text.
+            let rows = lines(&self.block).filter(|line| !line.is_empty()).count();
+            check_cells(self.block.len() as u64, rows, self.layout.plans.len())?;
+        }
         let parse = |at: usize| {
             self.layout
                 .parse(&self.block[at.checked_sub(1).map_or(0, |before| ends[before])..ends[at]])

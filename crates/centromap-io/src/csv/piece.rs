@@ -3,7 +3,7 @@
 use centromap::table::Texts;
 
 use super::records::{Cursor, Fault};
-use crate::cells::{Plan, Stray, is_missing_text, plain_number};
+use crate::cells::{Plan, Stray, Style, is_missing_text, plain_number};
 use crate::{Decimal, ReadOptions};
 
 /// What all records of a file share.
@@ -54,7 +54,7 @@ impl Layout<'_> {
     #[cold]
     fn skip_comment(&self, cursor: &mut Cursor) -> bool {
         let mut after = cursor.clone();
-        let Ok(Some(row)) = after.row(usize::MAX) else { return false };
+        let Ok(Some(row)) = after.row(self.plans.len() + 1) else { return false };
         let comment = row.cells.len() < self.least_cells
             || row.cell(0) == "#"
             || row.cell(0).starts_with("# ") && row.filled() == 1;
@@ -72,7 +72,7 @@ impl Layout<'_> {
             if !more && column < self.least_cells {
                 return Err(self.miscounted(line, column));
             }
-            if let (true, &Plan::Numbers { decimal, .. }) = (more, plan)
+            if let (true, &Plan::Numbers { style: Style { decimal, .. }, .. }) = (more, plan)
                 // Where commas separate cells, one with a decimal comma is quoted.
                 && (self.delimiter != b',' || decimal == Some(Decimal::Point))
                 && let Some((value, length)) = plain_number(cursor.rest(), decimal)
@@ -84,9 +84,9 @@ impl Layout<'_> {
             }
             let cell;
             (cell, more) = if more { cursor.cell()? } else { Default::default() };
-            match *plan {
-                Plan::Numbers { decimal, .. } => {
-                    piece.push_number(&cell, decimal, [column, line], self.options)
+            match plan {
+                Plan::Numbers { style, .. } => {
+                    piece.push_number(&cell, style, [column, line], self.options)
                 }
                 Plan::Text { .. } => {
                     piece.texts[text_column].push(if is_missing_text(&cell, self.options) {
@@ -128,11 +128,11 @@ impl Piece {
     fn push_number(
         &mut self,
         cell: &str,
-        decimal: Option<Decimal>,
+        style: &Style,
         [column, line]: [usize; 2],
         options: &ReadOptions,
     ) {
-        let number = Stray::or_number(cell, decimal, options);
+        let number = Stray::or_number(cell, style, options);
         match number {
             Err(Stray::Na) => self.spells_na = true,
             Err(Stray::Text) => {

@@ -29,13 +29,21 @@ impl Header {
         let damaged = || Error::Input("the NPY header is damaged".into());
         let (mut start, mut length) = ([0; 8], [0; 4]);
         stream.read_exact(&mut start).map_err(|_| damaged())?;
-        let length_bytes = if start[6] == 1 { 2 } else { 4 };
+        let length_bytes = match start[6..] {
+            [1, 0] => 2,
+            [2 | 3, 0] => 4,
+            _ => {
+                let [.., major, minor] = start;
+                return Err(Error::Input(format!("NPY version {major}.{minor} is not known")));
+            }
+        };
         stream.read_exact(&mut length[..length_bytes]).map_err(|_| damaged())?;
         let length = u32::from_le_bytes(length) as usize;
         let mut text =
             vec![0; Some(length).filter(|&length| length <= LONGEST).ok_or_else(damaged)?];
         stream.read_exact(&mut text).map_err(|_| damaged())?;
-        let text = String::from_utf8_lossy(&text).replace('"', "'").replace(' ', "");
+        let text =
+            String::from_utf8_lossy(&text).replace('"', "'").replace(char::is_whitespace, "");
         let after = |key: &str| {
             text.split_once(&format!("'{key}':")).map(|(_, rest)| rest).ok_or_else(damaged)
         };
@@ -43,10 +51,14 @@ impl Header {
         let description =
             after("descr")?.strip_prefix('\'').and_then(|rest| rest.split('\'').next());
         let description = description.unwrap_or("structured");
-        let (order, kind, size) = match *description.as_bytes() {
-            [order, kind @ b'f', size @ (b'2' | b'4' | b'8')]
-            | [order, kind @ (b'i' | b'u'), size @ (b'1' | b'2' | b'4' | b'8')]
-            | [order, kind @ b'b', size @ b'1'] => (order, kind, usize::from(size - b'0')),
+        let big_endian = match description.chars().next() {
+            Some(order @ ('<' | '>')) => order == '>',
+            _ => cfg!(target_endian = "big"),
+        };
+        let (kind, size) = match *description.trim_start_matches(['<', '>', '=', '|']).as_bytes() {
+            [kind @ b'f', size @ (b'2' | b'4' | b'8')]
+            | [kind @ (b'i' | b'u'), size @ (b'1' | b'2' | b'4' | b'8')]
+            | [kind @ b'b', size @ b'1'] => (kind, usize::from(size - b'0')),
             _ => {
                 let kind = quoted(description);
                 return Err(Error::Input(format!(
@@ -71,9 +83,13 @@ impl Header {
             };
         limits::check_columns(columns)?;
         rows.checked_mul(columns * size).ok_or_else(damaged)?;
-        let column_major = after("fortran_order")?.starts_with("True");
+        let column_major = match after("fortran_order")?.split([',', '}']).next() {
+            Some("True") => true,
+            Some("False") => false,
+            _ => return Err(damaged()),
+        };
         let offset = start.len() + length_bytes + length;
-        Ok(Self { kind, size, big_endian: order == b'>', column_major, rows, columns, offset })
+        Ok(Self { kind, size, big_endian, column_major, rows, columns, offset })
     }
 
     /// The bytes that `rows` rows take.

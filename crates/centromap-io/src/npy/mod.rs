@@ -85,6 +85,10 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(mut input: Input<'a>, options: &'a ReadOptions) -> Result<Self> {
         let header = Header::read(&mut input.stream)?;
+        let size = input.gauge.size.filter(|_| !input.gauge.gzipped);
+        if size.is_some_and(|size| (size as usize) < header.bytes(header.rows)) {
+            return Err(header.cut_short());
+        }
         Ok(Self {
             stream: input.stream,
             options,
@@ -105,14 +109,8 @@ impl Source for Reader<'_> {
             rows = rows.min(BATCH_BYTES.div_ceil(self.header.bytes(1)));
         }
         let wanted = self.header.bytes(rows);
-        if self
-            .stream
-            .by_ref()
-            .take(wanted as u64)
-            .read_to_end(&mut self.bytes)
-            .map_err(unreadable)?
-            < wanted
-        {
+        let read = self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.bytes);
+        if read.map_err(unreadable)? < wanted {
             return Err(self.header.cut_short());
         }
         self.rows_left -= rows;
@@ -121,6 +119,10 @@ impl Source for Reader<'_> {
 
     fn size(&self) -> (usize, usize) {
         (self.bytes.len() / self.header.bytes(1), self.header.columns)
+    }
+
+    fn promised(&self) -> Option<(usize, usize)> {
+        Some((self.header.rows, self.header.columns))
     }
 
     fn take(&mut self) -> Result<Table<'static>> {

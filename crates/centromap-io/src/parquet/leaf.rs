@@ -7,34 +7,28 @@ use centromap::table::{Column, Texts, limits};
 use parquet::column::reader::ColumnReader;
 use parquet::schema::types::ColumnDescPtr;
 
+use super::schema::Label;
 use super::values::{self, Value};
 use crate::ReadOptions;
 use crate::cells::{blank_missing, text_column};
-use crate::input::check_expansion;
+use crate::expansion::check_cells;
 use crate::text::quoted;
 
 pub(super) struct Leaf {
     column: ColumnDescPtr,
+    label: Label,
     /// The values, while all are numbers or null.
     numbers: Vec<f64>,
     /// The values, from the first that is text.
     texts: Option<Texts>,
-    text_bytes: u64,
     dated: bool,
     /// For a list column, how many values each row has. A null list has one.
     lengths: Vec<usize>,
 }
 
 impl Leaf {
-    pub fn new(column: ColumnDescPtr) -> Self {
-        Self {
-            column,
-            numbers: Vec::new(),
-            texts: None,
-            text_bytes: 0,
-            dated: false,
-            lengths: Vec::new(),
-        }
+    pub fn new((column, label): (ColumnDescPtr, Label)) -> Self {
+        Self { column, label, numbers: Vec::new(), texts: None, dated: false, lengths: Vec::new() }
     }
 
     fn is_list(&self) -> bool {
@@ -46,8 +40,16 @@ impl Leaf {
         self.numbers.len().checked_div(self.lengths.len()).unwrap_or(1)
     }
 
-    /// Reads `rows` more rows of a file of `stored` bytes.
-    pub fn read(&mut self, reader: &mut ColumnReader, rows: usize, stored: u64) -> Result<()> {
+    /// Reads `rows` more rows. `admit` is asked about the length of each text.
+    pub fn read(
+        &mut self,
+        reader: &mut ColumnReader,
+        rows: usize,
+        mut admit: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
+        if self.label.in_map {
+            return Ok(());
+        }
         let (column, is_list) = (self.column.clone(), self.is_list());
         values::read(reader, &column, rows, &mut |value, starts_row| {
             match self.lengths.last_mut() {
@@ -62,9 +64,7 @@ impl Leaf {
                 (Value::Null, Some(texts)) => texts.push(""),
                 (Value::Number(number), Some(texts)) => texts.push(&number.to_string()),
                 (Value::Text(text) | Value::Date(text), texts) => {
-                    // A dictionary can repeat one long string in every row.
-                    self.text_bytes += text.len() as u64;
-                    check_expansion(stored, self.text_bytes)?;
+                    admit(text.len())?;
                     let written = |number: f64| (!number.is_nan()).then(|| number.to_string());
                     texts
                         .get_or_insert_with(|| {
@@ -81,14 +81,16 @@ impl Leaf {
     pub fn take(
         &mut self,
         columns: &mut Vec<Column>,
+        stored: u64,
         options: &ReadOptions,
     ) -> Result<Option<String>> {
-        let mut leaf = std::mem::replace(self, Self::new(self.column.clone()));
+        let empty = Self::new((self.column.clone(), self.label.clone()));
+        let mut leaf = std::mem::replace(self, empty);
         blank_missing(&mut leaf.numbers, options);
         if leaf.is_list() {
-            return leaf.spread(columns);
+            return leaf.spread(columns, stored);
         }
-        let name = leaf.column.path().string();
+        let name = leaf.label.name;
         columns.push(match leaf.texts {
             None => Column::numbers(name, leaf.numbers),
             Some(texts) if leaf.dated => Column::dates(name, texts),
@@ -97,8 +99,8 @@ impl Leaf {
         Ok(None)
     }
 
-    fn spread(self, columns: &mut Vec<Column>) -> Result<Option<String>> {
-        let name = &self.column.path().parts()[0];
+    fn spread(self, columns: &mut Vec<Column>, stored: u64) -> Result<Option<String>> {
+        let name = &self.label.name;
         let width = self.lengths.iter().copied().max().unwrap_or(0);
         let starts =
             self.lengths.iter().scan(0, |end, &length| Some(std::mem::replace(end, *end + length)));
@@ -106,12 +108,14 @@ impl Leaf {
         let is_even = |&(start, length): &(usize, usize)| {
             length == width || (length == 1 && self.numbers[start].is_nan())
         };
-        if self.texts.is_some() || !rows.iter().all(is_even) {
+        if self.label.in_map || self.texts.is_some() || !rows.iter().all(is_even) {
             return Ok(Some(format!(
                 "column {} was left out: it does not hold lists of numbers of one length",
                 quoted(name)
             )));
         }
+        // Null lists are spread too, so one long list among many of them would fill the memory.
+        check_cells(stored, rows.len(), width)?;
         limits::check_size(rows.len(), columns.len() + width)?;
         for at in 0..width {
             let cell = |&(start, length): &(usize, usize)| {

@@ -2,9 +2,8 @@
 //! becomes a column for each position.
 
 mod leaf;
+mod schema;
 mod values;
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use centromap::table::{Table, limits};
 use centromap::{Error, Result};
@@ -13,7 +12,9 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 
 use self::leaf::Leaf;
 use crate::ReadOptions;
-use crate::input::{Input, check_expansion};
+use crate::expansion::{check_cells, check_expansion};
+use crate::input::Input;
+use crate::panics::contained;
 use crate::read::Source;
 
 const BATCH_CELLS: usize = 1 << 20;
@@ -21,6 +22,8 @@ const BATCH_CELLS: usize = 1 << 20;
 pub(crate) struct Reader<'a> {
     file: Box<dyn FileReader>,
     stored: u64,
+    /// The bytes of text gathered. A dictionary can repeat one long string in every row.
+    text_bytes: u64,
     options: &'a ReadOptions,
     leaves: Vec<Leaf>,
     /// The row group being read: a reader for each leaf, and the rows that it has left.
@@ -36,9 +39,8 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::Input(format!("this is not a readable Parquet file: {cause}"))
 }
 
-/// The Parquet library panics on some damaged files instead of returning an error.
 fn guarded<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| Err(damaged("its data is damaged")))
+    contained(job).ok_or_else(|| damaged("its data is damaged"))?
 }
 
 impl<'a> Reader<'a> {
@@ -53,27 +55,26 @@ impl<'a> Reader<'a> {
                 ),
             })
         })?;
-        let stored = gauge.size.unwrap_or(gauge.read());
+        let stored = gauge.read();
         let chunks = || file.metadata().row_groups().iter().flat_map(|group| group.columns());
         let total = |sizes: &mut dyn Iterator<Item = i64>| {
             sizes.fold(0, |sum: u64, size| sum.saturating_add(size.unsigned_abs()))
         };
         let values = total(&mut chunks().map(|chunk| chunk.num_values()));
         let unpacked = total(&mut chunks().map(|chunk| chunk.uncompressed_size()));
-        check_expansion(stored, unpacked.max(values.saturating_mul(size_of::<f64>() as u64)))?;
+        check_expansion(stored, unpacked)?;
+        check_cells(stored, values as usize, 1)?;
 
         let metadata = file.metadata().file_metadata();
-        limits::check_columns(metadata.schema_descr().num_columns())?;
-        let leaves = metadata
-            .schema_descr()
-            .columns()
-            .iter()
-            .map(|column| Leaf::new(column.clone()))
-            .collect();
+        let columns = metadata.schema_descr().columns();
+        limits::check_columns(columns.len())?;
+        let labels = guarded(|| Ok(schema::labels(metadata.schema())))?;
+        let leaves = columns.iter().cloned().zip(labels).map(Leaf::new).collect();
         let row_values = (values / metadata.num_rows().unsigned_abs().max(1)).max(1) as usize;
         Ok(Self {
             file,
             stored,
+            text_bytes: 0,
             options,
             leaves,
             readers: Vec::new(),
@@ -95,7 +96,10 @@ impl<'a> Reader<'a> {
         }
         let rows = self.rows_left.min(BATCH_CELLS.div_ceil(self.row_values));
         for (leaf, reader) in self.leaves.iter_mut().zip(&mut self.readers) {
-            leaf.read(reader, rows, self.stored)?;
+            leaf.read(reader, rows, |bytes| {
+                self.text_bytes += bytes as u64;
+                check_expansion(self.stored, self.text_bytes)
+            })?;
         }
         self.rows += rows;
         self.rows_left -= rows;
@@ -113,12 +117,17 @@ impl Source for Reader<'_> {
         (self.rows, self.leaves.iter().map(Leaf::width).sum())
     }
 
+    fn promised(&self) -> Option<(usize, usize)> {
+        Some((self.file.metadata().file_metadata().num_rows().try_into().ok()?, self.row_values))
+    }
+
     fn take(&mut self) -> Result<Table<'static>> {
         let (mut columns, mut notes) = (Vec::new(), Vec::new());
         for leaf in &mut self.leaves {
-            notes.extend(leaf.take(&mut columns, self.options)?);
+            notes.extend(leaf.take(&mut columns, self.stored, self.options)?);
         }
-        self.rows = 0;
+        notes.dedup();
+        (self.rows, self.text_bytes) = (0, 0);
         let mut table = Table::new(columns)?;
         table.notes = notes;
         Ok(table)

@@ -1,6 +1,7 @@
 //! From Parquet's physical values to numbers and text.
 
 use centromap::Result;
+use num_bigint::BigInt;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
@@ -11,6 +12,9 @@ use super::damaged;
 
 /// Beyond this, a float no longer holds every whole number.
 const EXACT_WHOLE: u128 = 1 << 53;
+
+/// The bytes of the longest decimal that a float can hold.
+const LONGEST_DECIMAL: usize = 128;
 
 pub(super) enum Value<'v> {
     Null,
@@ -110,40 +114,54 @@ fn whole<'v>(value: i128, column: &ColumnDescriptor, text: &'v mut String) -> Va
     let micros = |unit: &TimeUnit| match unit {
         TimeUnit::MILLIS => (value as i64).saturating_mul(1000),
         TimeUnit::MICROS => value as i64,
-        TimeUnit::NANOS => value as i64 / 1000,
+        TimeUnit::NANOS => (value as i64).div_euclid(1000),
     };
     match (column.logical_type_ref(), column.converted_type()) {
         (Some(LogicalType::Timestamp(time)), _) => {
-            date(Field::TimestampMicros(micros(&time.unit)), text)
+            *text = Field::TimestampMicros(micros(&time.unit)).to_string();
+            // A local time is in no particular zone.
+            Value::Date(if time.is_adjusted_to_u_t_c {
+                text
+            } else {
+                text.trim_end_matches(" +00:00")
+            })
         }
         (Some(LogicalType::Time(time)), _) => date(Field::TimeMicros(micros(&time.unit)), text),
         (_, ConvertedType::TIMESTAMP_MILLIS) => date(Field::TimestampMillis(value as i64), text),
         (_, ConvertedType::TIMESTAMP_MICROS) => date(Field::TimestampMicros(value as i64), text),
+        (_, ConvertedType::TIME_MILLIS) => date(Field::TimeMillis(value as i32), text),
+        (_, ConvertedType::TIME_MICROS) => date(Field::TimeMicros(value as i64), text),
         (_, ConvertedType::DATE) => date(Field::Date(value as i32), text),
-        (_, ConvertedType::DECIMAL) if column.type_scale() > 0 => {
-            // Through its digits, so that it is the float that a CSV file of it would give.
-            Value::Number(format!("{value}e-{}", column.type_scale()).parse().unwrap_or(f64::NAN))
-        }
+        (_, ConvertedType::DECIMAL) if column.type_scale() > 0 => decimal(value, column),
         _ if value.unsigned_abs() > EXACT_WHOLE => Value::Text(set(text, value)),
         _ => Value::Number(value as i64 as f64),
     }
 }
 
+/// Goes through the digits, so that it is the float that a CSV file of them would give.
+fn decimal(digits: impl std::fmt::Display, column: &ColumnDescriptor) -> Value<'static> {
+    Value::Number(format!("{digits}e-{}", column.type_scale()).parse().unwrap_or(f64::NAN))
+}
+
 fn binary<'v>(bytes: &'v [u8], column: &ColumnDescriptor, text: &'v mut String) -> Value<'v> {
     match (column.logical_type_ref(), bytes, std::str::from_utf8(bytes)) {
-        (_, [first, rest @ ..], _) if column.converted_type() == ConvertedType::DECIMAL => {
-            let value = rest
-                .iter()
-                .fold(i128::from(*first as i8), |value, &byte| value << 8 | i128::from(byte));
-            whole(value, column, text)
+        _ if column.converted_type() == ConvertedType::DECIMAL
+            && bytes.len() <= LONGEST_DECIMAL =>
+        {
+            let digits = BigInt::from_signed_bytes_be(bytes);
+            match i128::try_from(&digits) {
+                Ok(value) => whole(value, column, text),
+                Err(_) => decimal(digits, column),
+            }
         }
         (Some(LogicalType::Float16), &[low, high], _) => {
             Value::Number(half::f16::from_le_bytes([low, high]).into())
         }
         (logical, _, Ok(string)) if logical != Some(&LogicalType::Uuid) => Value::Text(string),
-        _ => Value::Text(set(
-            text,
-            bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>(),
-        )),
+        _ => {
+            let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+            *text = digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect();
+            Value::Text(text)
+        }
     }
 }

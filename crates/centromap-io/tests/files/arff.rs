@@ -30,6 +30,15 @@ fn marks_dates_and_ranges_load_unchanged() {
 }
 
 #[test]
+fn values_end_where_weka_ends_them() {
+    let attributes = ["a {p, q}", "s string", "x real"];
+    for row in ["p\t'a, b'\t1", "p 'a, b' 1 % c, d", "p\t'a, b',1%c", "{1 'a, b' 2 1}, {1}"] {
+        assert_eq!(shown(&read(arff(&attributes, row))), "a s x / 'p' 'a, b' 1", "{row}");
+    }
+    assert_eq!(shown(&read("@attribute s string\n@data a%b\nc\n\u{1a}")), "s / 'a' / 'c'");
+}
+
+#[test]
 fn rows_may_carry_weights() {
     let table = read(arff(&["x real", "y real"], "1,2,{3}\n4 5\n{1 6}, {0.5}\n"));
     assert_eq!(table.weights(), Some(&[3.0, 1.0, 0.5][..]));

@@ -115,8 +115,8 @@ fn parquet_types_keep_their_values() {
     let table = read_path(&path, &ReadOptions::default(), &()).unwrap();
     let expected = [
         "price day moment flag unsigned key vector[0] vector[1] point.x",
-        "-12.34 '2024-01-31' '1970-01-02 00:00:00.000000 +00:00' 'true' 4000000000 '5' 1 2 1",
-        "_ _ '1970-01-01 00:00:00.000000 +00:00' 'false' 1 '4611686018427387905' _ _ _",
+        "-12.34 '2024-01-31' '1970-01-02 00:00:00.000000' 'true' 4000000000 '5' 1 2 1",
+        "_ _ '1970-01-01 00:00:00.000000' 'false' 1 '4611686018427387905' _ _ _",
         "0.1 '1969-12-31' _ _ 2 _ 3 _ 3",
     ];
     assert_eq!(shown(&table), expected.join(" / "));
@@ -125,6 +125,27 @@ fn parquet_types_keep_their_values() {
     let rows: Vec<_> =
         Batches::open(&path, &options).unwrap().map(|batch| batch.unwrap().rows()).collect();
     assert_eq!(rows, [2, 1]);
+}
+
+#[test]
+fn nested_and_wide_parquet_types_keep_their_meaning() {
+    let table = read(include_bytes!("fixtures/nested.parquet"));
+    let expected = [
+        "wide probe.vector[0] probe.vector[1] path.x[0] path.y[0]",
+        "-1234.5 1 2 5 6",
+        "0.25 3 4 7 8",
+    ];
+    assert_eq!(shown(&table), expected.join(" / "));
+    assert_mentions(&table.notes.concat(), &["\"counts\"", "left out"]);
+}
+
+#[test]
+fn other_archives_are_refused_by_kind() {
+    for (part, kind) in [("arr_0.npy", "NPZ"), ("content.xml", "OpenDocument"), ("a.csv", "ZIP")] {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        archive.start_file(part, zip::write::SimpleFileOptions::default()).unwrap();
+        assert_mentions(&refusal(archive.finish().unwrap().into_inner()), &[kind]);
+    }
 }
 
 #[test]
@@ -142,6 +163,7 @@ fn npy_arrays_of_any_type_and_order_give_one_table() {
             rows.iter().flat_map(|&x| half::f16::from_f64(x).to_le_bytes()),
         ),
         npy("<i4", "False", "2, 3", rows.iter().flat_map(|&x| (x as i32).to_le_bytes())),
+        npy("i2", "False", "2, 3", rows.iter().flat_map(|&x| (x as i16).to_ne_bytes())),
         gzip(npy("|i1", "False", "2, 3", rows.map(|x| x as i8 as u8))),
     ] {
         for table in [read(&file), read_path(&saved(&file), &ReadOptions::default(), &()).unwrap()]
@@ -180,14 +202,21 @@ fn an_npy_header_is_not_taken_at_its_word() {
     assert_mentions(&refusal(npy("<f8", "False", "2, 2, 2", [0; 64])), &["(2,2,2)"]);
     assert_mentions(&refusal(npy("|O", "False", "2, 2", [])), &["\"|O\""]);
     assert_mentions(&refusal(npy("<f8", "False", "1, 2000000", [])), &["limit"]);
+    assert_mentions(&refusal(npy("|u1", "1", "1, 1", [0])), &["damaged"]);
+    assert_mentions(&refusal(gzip(npy("|u1", "False", "3000000000,", []))), &["limit"]);
 }
 
 #[test]
 fn small_files_cannot_expand_hugely() {
     assert_mentions(&refusal(include_bytes!("fixtures/expanding.parquet")), &["expands"]);
+    // Few bytes, but eight times as many in memory.
+    let bytes = [gzip(npy("|u1", "False", "10000, 2000", [])), gzip([0; 100_000]).repeat(200)];
+    assert_mentions(&refusal(bytes.concat()), &["expands"]);
+    let omitting = format!("x{}\n{}", ",".repeat(5000), "1\n".repeat(5000));
+    assert_mentions(&refusal(omitting), &["expands"]);
     let zeros = gzip(vec![0; 1 << 20]).repeat(4096);
     assert_mentions(
-        &refusal([gzip(npy("<f8", "False", "100000000, 4", [])), zeros].concat()),
+        &refusal([gzip(npy("<f8", "False", "10000000, 4", [])), zeros].concat()),
         &["expands"],
     );
 }

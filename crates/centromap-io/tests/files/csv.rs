@@ -1,3 +1,6 @@
+use centromap::analysis::analyze;
+use centromap::model::Model;
+use centromap::options::Options;
 use centromap::prepare::{Role, Selection, decide};
 use centromap_io::{BadCells, Batches, Decimal, Header, ReadOptions, text_column};
 
@@ -150,10 +153,42 @@ fn codes_keep_their_digits() {
     );
     let options = ReadOptions {
         numbers: vec!["zip".into()],
-        texts: vec!["x".into()],
+        known: vec![("x".into(), false)],
         ..ReadOptions::default()
     };
     assert_eq!(shown(&read_with("zip,x\n01234,1.50\n", &options)), "zip x / 1234 '1.50'");
+    let misspelt = centromap_io::read_bytes("file", b"zap,x\n1,2\n", &options, &()).unwrap_err();
+    assert_mentions(&misspelt.to_string(), &["no column \"zip\""]);
+}
+
+#[test]
+fn a_unit_that_a_column_shares_is_dropped() {
+    let table = read("mass;age;heat\n12 kg;1 year;-3°C\n7,5KG;4 years;20 °C\nn/a;null years;5\n");
+    assert_eq!(shown(&table), "mass age heat / 12 1 -3 / 7.5 4 20 / _ _ 5");
+    assert_eq!(decide(&table, &Selection::default()).unwrap()[2].reason, "numeric, in °C");
+    let one_other = "mass\n1 kg\n2 kg\n500 g\n3 kg\n4 kg\n";
+    assert_mentions(&refusal(one_other), &["line 4", "\"500 g\" is not a number in kg"]);
+}
+
+#[test]
+fn codes_ranks_multiples_and_mixed_units_stay_text() {
+    for cells in ["12B,14B,7B", "4th,5th,6th", "12k,15k,950", "1.2m,3m,950000", "5 mW,6 MW,7 mW"] {
+        let table = read(format!("x,y\n{},1\n", cells.replace(',', ",1\n")));
+        assert!(table.column(0).cells.numbers().is_none(), "{cells}");
+    }
+}
+
+#[test]
+fn a_model_refuses_another_unit() {
+    let options = Options { k: Some(2.into()), ..Options::default() };
+    let fitted = analyze(&read("mass\n1 kg\n2 kg\n9 kg\n"), &options, None, &()).unwrap();
+    let model = Model::from_json(&fitted.model.unwrap().to_json()).unwrap();
+    let assign =
+        |file| model.assign(&read_with(file, &ReadOptions::default().for_model(&model)), &());
+    for file in ["mass\n8 kgs\n", "mass\n8\n"] {
+        assert_eq!(assign(file).unwrap().rows[0].map(|row| row.cluster), fitted.labels[2]);
+    }
+    assert_mentions(&assign("mass\n8 lb\n").unwrap_err().to_string(), &["in lb", "on kg"]);
 }
 
 #[test]

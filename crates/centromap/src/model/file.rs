@@ -8,7 +8,7 @@ use super::Model;
 use crate::{Error, Result};
 
 /// The version of the format that this release writes. It reads no later one.
-pub const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 1;
 const FORMAT: &str = "centromap model";
 
 /// Read by itself first, since a later version may change all the rest.

@@ -10,7 +10,6 @@ use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 pub use drift::{Drift, Finding};
-pub use file::FORMAT_VERSION;
 pub use matching::{Continued, Matching};
 pub use scoring::{Assignment, Scored, Scorer};
 

@@ -1,14 +1,13 @@
 //! Applying a recipe: from a table's columns to a row-major matrix.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::{Encoding, Feature, Recipe, Scaling};
 use crate::table::limits::{self, MAX_SPREAD_CELLS};
-use crate::table::{Categorical, Cells, Numbers, Table};
+use crate::table::{Categorical, Cells, Numbers, Table, same_unit};
 use crate::{Error, Matrix, Monitor, Result};
 
 /// Values written at a time: few enough to stay in cache while each column visits them.
@@ -79,6 +78,14 @@ enum Source<'t> {
 impl<'t> Source<'t> {
     fn new(feature: &'t Feature, table: &'t Table, at: usize) -> Result<Self> {
         let column = table.column(at);
+        if let Some((then, now)) = feature.unit.as_deref().zip(column.unit)
+            && !same_unit(then, now)
+        {
+            return Err(Error::Input(format!(
+                "column {:?} is in {now}, but the model was fitted on {then}",
+                column.name
+            )));
+        }
         match (&feature.encoding, column.cells) {
             (&Encoding::Number { scaling, summary, .. }, Cells::Numbers(cells)) => {
                 Ok(Self::Number { cells, scaling, fill: summary.mean })
@@ -136,11 +143,10 @@ impl<'t> Source<'t> {
 
 impl Recipe {
     /// The table column of each feature, found by name. All that are absent are named.
-    pub fn locate(&self, table: &Table) -> Result<Vec<usize>> {
-        let exact: HashMap<&String, usize> = table.names().iter().zip(0..).collect();
+    pub(crate) fn locate(&self, table: &Table) -> Result<Vec<usize>> {
         let (mut found, mut absent) = (Vec::new(), Vec::new());
         for Feature { name, .. } in &self.features {
-            match exact.get(name).copied().or_else(|| table.find(name).ok()) {
+            match table.find(name).ok() {
                 Some(at) => found.push(at),
                 None if absent.len() < 10 => absent.push(format!("{name:?}")),
                 None => {

@@ -30,6 +30,9 @@ pub struct Recipe {
 pub struct Feature {
     /// The column's name.
     pub name: String,
+    /// The unit that stood after each of its numbers, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// The share of its cells that were missing.
     pub missing: f64,
     /// How its cells become numbers.
@@ -79,19 +82,14 @@ impl Feature {
             Cells::Numbers(numbers) => {
                 summary.check_finite(column)?;
                 let scaling = scale.learn(numbers, &summary);
-                (
-                    summary.count,
-                    Encoding::Number {
-                        scaling,
-                        summary,
-                        magnitudes: Summary::of_magnitudes(numbers),
-                    },
-                )
+                let magnitudes = Summary::of_magnitudes(numbers);
+                (summary.count, Encoding::Number { scaling, summary, magnitudes })
             }
             _ => learn_categories(column, scale, distance)?,
         };
         let missing = 1.0 - present as f64 / column.cells.len() as f64;
-        let feature = Self { name: column.name.to_owned(), missing, encoding };
+        let (name, unit) = (column.name.to_owned(), column.unit.map(str::to_owned));
+        let feature = Self { name, unit, missing, encoding };
         if !feature.is_sound() {
             return Err(Error::Input(format!(
                 "column {:?} runs from {:e} to {:e}, a range that cannot be scaled",

@@ -159,7 +159,8 @@ pub(super) fn decide(
             (_, Nature::Empty) => (Role::Skipped, "empty"),
             (_, Nature::Useless(reason)) => (Role::Skipped, reason),
         };
-        Ok(Decision { name: column.name.to_owned(), role, reason: reason.to_owned(), missing })
+        let reason = column.unit.map_or(reason.into(), |unit| format!("{reason}, in {unit}"));
+        Ok(Decision { name: column.name.to_owned(), role, reason, missing })
     };
     (0..table.width()).map(decision).collect()
 }

@@ -17,6 +17,8 @@ pub struct ColumnView<'t> {
     pub cells: Cells<'t>,
     /// Why it cannot be used as numbers, if it is numbers but for a few cells.
     pub flaw: Option<&'t str>,
+    /// The unit that stood after each number, if one did.
+    pub unit: Option<&'t str>,
 }
 
 /// A column's cells, by kind.

@@ -32,12 +32,13 @@ enum Values {
 pub struct Column {
     pub(super) name: String,
     pub(super) flaw: Option<String>,
+    pub(super) unit: Option<String>,
     values: Values,
 }
 
 impl Column {
     fn new(name: impl Into<String>, values: Values) -> Self {
-        Self { name: name.into(), flaw: None, values }
+        Self { name: name.into(), flaw: None, unit: None, values }
     }
 
     /// Numbers, with NaN for a missing cell.
@@ -77,6 +78,11 @@ impl Column {
         Self { flaw: Some(refusal), ..self }
     }
 
+    /// Notes the unit that stood after each number, such as `kg`.
+    pub fn with_unit(self, unit: Option<String>) -> Self {
+        Self { unit, ..self }
+    }
+
     /// The cells.
     pub fn cells(&self) -> Cells<'_> {
         match &self.values {
@@ -86,6 +92,17 @@ impl Column {
             Values::Dates(texts) => Cells::Dates(texts),
         }
     }
+}
+
+/// Whether two spellings are of one unit: `kg` and `KG`, or `year` and `years`, but not `mW` and
+/// `MW`, nor `m` and `ms`.
+pub fn same_unit(one: &str, other: &str) -> bool {
+    fn singular(unit: &str) -> &str {
+        unit.strip_suffix('s').filter(|rest| rest.len() > 1).unwrap_or(unit)
+    }
+    let (one, other) = (singular(one), singular(other));
+    let milli_or_mega = one.len() <= 3 && one.starts_with('m') != other.starts_with('m');
+    one.eq_ignore_ascii_case(other) && !milli_or_mega
 }
 
 /// Whether a cell starts like 2024-01-31, 31/1/24, 2024-01, 12:30 or 31 Jan 2024.

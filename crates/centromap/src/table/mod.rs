@@ -18,10 +18,11 @@ pub mod limits;
 mod names;
 mod text;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 pub use cells::{Cells, ColumnView, Numbers};
-pub use column::Column;
+pub use column::{Column, same_unit};
 pub use text::{Categorical, Texts};
 
 use crate::{Error, Matrix, MatrixView, Result};
@@ -53,6 +54,8 @@ enum Body<'a> {
 #[derive(Clone, Debug)]
 pub struct Table<'a> {
     names: Vec<String>,
+    /// The position of each name, once one has been looked for.
+    positions: OnceLock<HashMap<String, usize>>,
     body: Body<'a>,
     rows: usize,
     weights: Option<Vec<f64>>,
@@ -103,6 +106,7 @@ impl<'a> Table<'a> {
         let (name, notes, missing_spellings) = Default::default();
         Self {
             names,
+            positions: OnceLock::new(),
             body,
             rows,
             weights: None,
@@ -168,11 +172,18 @@ impl<'a> Table<'a> {
 
     /// The column at a position below [`Table::width`].
     pub fn column(&self, at: usize) -> ColumnView<'_> {
-        let (cells, flaw) = match &self.body {
-            Body::Columns(columns) => (columns[at].cells(), columns[at].flaw.as_deref()),
-            Body::Dense(dense) => (Cells::Numbers(Numbers::column_of(dense.view(), at)), None),
-        };
-        ColumnView { name: &self.names[at], cells, flaw }
+        let name = &self.names[at];
+        match &self.body {
+            Body::Columns(columns) => {
+                let Column { flaw, unit, .. } = &columns[at];
+                let cells = columns[at].cells();
+                ColumnView { name, cells, flaw: flaw.as_deref(), unit: unit.as_deref() }
+            }
+            Body::Dense(dense) => {
+                let cells = Cells::Numbers(Numbers::column_of(dense.view(), at));
+                ColumnView { name, cells, flaw: None, unit: None }
+            }
+        }
     }
 
     /// All columns, in order.
@@ -182,6 +193,8 @@ impl<'a> Table<'a> {
 
     /// The position of the column that a user names. Case matters only where it tells two apart.
     pub fn find(&self, name: &str) -> Result<usize> {
-        names::find(&self.names, name)
+        let positions =
+            self.positions.get_or_init(|| self.names.iter().cloned().zip(0..).collect());
+        positions.get(name).map_or_else(|| names::find(&self.names, name), |&at| Ok(at))
     }
 }
