@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod output;
 mod progress;
+mod saving;
 
 use std::ffi::OsString;
 
@@ -17,8 +18,8 @@ const WRONG_CALL: u8 = 2;
 /// Runs the command, given its arguments with the program's name first, and returns its exit
 /// status: 0 when done, 1 when the input was refused, 2 when the call was wrong.
 ///
-/// It handles no signals, so that Ctrl-C ends the process at once. A host that has its own handler
-/// must restore the default first.
+/// Ctrl-C ends the process at once, unless results are being saved, so a host that has its own
+/// handler must restore the default first.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let error = match commands::Cli::try_parse_from(arguments) {
         Ok(cli) => match cli.run() {

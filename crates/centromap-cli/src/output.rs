@@ -24,10 +24,17 @@ pub fn print(text: &str) -> Result<()> {
     write(|out| out.write_all(text.as_bytes()))
 }
 
-/// Writes a value to standard output as JSON.
-pub fn print_json(value: &impl Serialize) -> Result<()> {
+/// Writes a result to standard output, as JSON or as its `text`.
+pub fn print_result<T: Serialize>(
+    result: &T,
+    json: bool,
+    text: impl FnOnce(&T) -> String,
+) -> Result<()> {
+    if !json {
+        return print(&text(result));
+    }
     write(|out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
+        serde_json::to_writer_pretty(&mut *out, result)?;
         writeln!(out)
     })
 }

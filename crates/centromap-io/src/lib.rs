@@ -30,4 +30,4 @@ mod xlsx;
 pub use cells::text_column;
 pub use options::{BadCells, Decimal, Header, ReadOptions};
 pub use read::{Batches, read_bytes, read_model, read_model_bytes, read_path};
-pub use write::{AssignmentsCsv, check_folder, labels_csv, write_folder};
+pub use write::{AssignmentsCsv, OutputFolder, labels_csv};

@@ -89,7 +89,7 @@ impl Analysis {
         let files = input.run(py, outcome.analysis.options.threads, |table, _| {
             Ok(outputs::fit_files(outcome, table, &input.source))
         })?;
-        py.detach(|| save(&folder, &files, input.path().as_slice()))
+        save(py, &folder, &outputs::FIT_FILES, &files, input.path().as_slice())
     }
 }
 

@@ -29,6 +29,8 @@ pub fn rank(py: Python<'_>, table: &Table, json: &str) -> PyResult<(String, Vec<
 pub struct Report {
     json: String,
     text: String,
+    /// The files that such a report can have, and those that this one has.
+    names: &'static [&'static str],
     files: Vec<File>,
     inputs: Vec<PathBuf>,
 }
@@ -62,6 +64,7 @@ impl Report {
         Ok(Self {
             json: to_json(&comparison)?,
             text: experiment::comparison_text(&comparison),
+            names: &outputs::COMPARE_FILES,
             files: outputs::compare_files(&comparison),
             inputs: named
                 .iter()
@@ -80,6 +83,7 @@ impl Report {
         Ok(Self {
             json: to_json(&steps)?,
             text: experiment::steps_text(&steps),
+            names: &outputs::STEPS_FILES,
             files: outputs::steps_files(&steps, &input.source),
             inputs: input.path().into_iter().map(Path::to_owned).collect(),
         })
@@ -98,8 +102,8 @@ impl Report {
         String::from_utf8_lossy(&page.expect("every report has a page").1).into_owned()
     }
 
-    fn save(&self, folder: PathBuf) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
         let inputs: Vec<&Path> = self.inputs.iter().map(PathBuf::as_path).collect();
-        save(&folder, &self.files, &inputs)
+        save(py, &folder, self.names, &self.files, &inputs)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use centromap::table::{self, Column, Texts};
 use centromap::{MatrixView, Monitor};
-use centromap_io::ReadOptions;
+use centromap_io::{OutputFolder, ReadOptions};
 use centromap_report::Source;
 use centromap_report::outputs::File;
 use numpy::PyReadonlyArray1;
@@ -140,7 +140,18 @@ impl Lent<'_> {
 }
 
 /// Writes all of the files or none, and never over an input.
-pub fn save(folder: &Path, files: &[File], inputs: &[&Path]) -> PyResult<()> {
-    centromap_io::write_folder(folder, files, inputs)
-        .map_err(|cause| PyOSError::new_err(cause.to_string()))
+pub fn save(
+    py: Python<'_>,
+    folder: &Path,
+    names: &[&'static str],
+    files: &[File],
+    inputs: &[&Path],
+) -> PyResult<()> {
+    let notes = py
+        .detach(|| OutputFolder::new(folder, names, inputs)?.write(files))
+        .map_err(|cause| PyOSError::new_err(cause.to_string()))?;
+    for note in notes {
+        py.import("warnings")?.call_method1("warn", (note,))?;
+    }
+    Ok(())
 }

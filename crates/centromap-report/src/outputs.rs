@@ -15,6 +15,11 @@ pub type File = (&'static str, Vec<u8>);
 /// The files of a fit. A map of given clusters has all but the model.
 pub const FIT_FILES: [&str; 5] = ["report.html", "map.svg", "map.png", "labels.csv", "model.json"];
 
+/// The files of a comparison.
+pub const COMPARE_FILES: [&str; 3] = ["report.html", "dbm2.svg", "sse.svg"];
+/// The files of a run that is shown round by round.
+pub const STEPS_FILES: [&str; 1] = ["report.html"];
+
 /// The files of a fit of `table`, or of a map of it.
 pub fn fit_files(outcome: &Outcome, table: &Table, source: &Source) -> Vec<File> {
     let make =
@@ -44,15 +49,16 @@ pub fn fit_file(name: &str, outcome: &Outcome, table: &Table, source: &Source) -
 
 /// The page and the figures of a comparison. DBM2 is drawn only for three or more clusters.
 pub fn compare_files(comparison: &Comparison) -> Vec<File> {
-    let files = [
-        ("report.html", Some(visual::compare_html(comparison))),
-        ("dbm2.svg", experiment::dbm2_svg(comparison)),
-        ("sse.svg", Some(experiment::sse_svg(comparison))),
+    let texts = [
+        Some(visual::compare_html(comparison)),
+        experiment::dbm2_svg(comparison),
+        Some(experiment::sse_svg(comparison)),
     ];
-    files.into_iter().filter_map(|(name, text)| Some((name, text?.into_bytes()))).collect()
+    let files = COMPARE_FILES.into_iter().zip(texts);
+    files.filter_map(|(name, text)| Some((name, text?.into_bytes()))).collect()
 }
 
 /// The page that plays a run round by round.
 pub fn steps_files(steps: &Steps, source: &Source) -> Vec<File> {
-    vec![("report.html", visual::steps_html(steps, source).into_bytes())]
+    vec![(STEPS_FILES[0], visual::steps_html(steps, source).into_bytes())]
 }

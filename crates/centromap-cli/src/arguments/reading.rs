@@ -5,7 +5,7 @@ use std::path::Path;
 use centromap::model::Model;
 use centromap::options::Options;
 use centromap::table::Table;
-use centromap::{Monitor, Result};
+use centromap::{Monitor, Result, threads};
 use centromap_io::{BadCells, Decimal, Header, ReadOptions};
 
 use super::choice;
@@ -26,7 +26,7 @@ pub struct Reading {
     #[arg(long, value_name = "YES|NO", value_parser = choice::<Header>(), hide_possible_values = true)]
     header: Option<Header>,
     /// Further spellings of a missing cell, separated by commas
-    #[arg(long, value_name = "WORDS", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "WORDS", value_delimiter = ',', allow_hyphen_values = true)]
     missing: Vec<String>,
     /// Read these columns as numbers, whatever they look like
     #[arg(long, value_name = "COLS", value_delimiter = ',')]
@@ -57,26 +57,18 @@ impl Reading {
         }
     }
 
-    /// Reads a file, and mends the column names in `options` that hold a comma.
+    /// Reads a file, with the columns that `model` knows read as they were then. Also mends the
+    /// column names in `options` that hold a comma.
     pub fn read(
         &self,
         file: &Path,
-        options: &mut Options,
-        monitor: &dyn Monitor,
-    ) -> Result<Table<'static>> {
-        self.read_for(None, file, options, monitor)
-    }
-
-    /// As [`Reading::read`], with the columns that `model` knows read as they were then.
-    pub fn read_for(
-        &self,
         model: Option<&Model>,
-        file: &Path,
         options: &mut Options,
         monitor: &dyn Monitor,
     ) -> Result<Table<'static>> {
         let how = model.map_or_else(|| self.options(), |model| self.options().for_model(model));
-        let table = centromap_io::read_path(file, &how, monitor)?;
+        let table =
+            threads::run(options.threads, || centromap_io::read_path(file, &how, monitor))??;
         for names in [&mut options.use_columns, &mut options.ignore] {
             *names = rejoin(names, &table);
         }

@@ -4,16 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use centromap::compare::{Plan, compare};
-use centromap::explain::words::listed;
 use centromap::layout::Method;
-use centromap::threads;
-use centromap_io::{check_folder, write_folder};
 use centromap_report::experiment::comparison_text;
-use centromap_report::outputs::compare_files;
+use centromap_report::outputs::{COMPARE_FILES, compare_files};
 
 use crate::arguments::{self, Clustering, Columns, Mapping, Measuring, Reading, Run, choice};
 use crate::output;
 use crate::progress::Bar;
+use crate::saving::Destination;
 
 #[derive(clap::Args)]
 #[command(mut_args(reword))]
@@ -92,34 +90,21 @@ pub fn run(args: Args) -> Result<()> {
         &args.run,
     ])?;
     let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
-    if let Some(folder) = &args.out {
-        check_folder(folder, &["report.html", "dbm2.svg", "sse.svg"], &inputs)?;
-    }
+    let out = Destination::new(args.out.as_deref(), &COMPARE_FILES, &inputs)?;
     let bar = Bar::new();
     let mut tables = Vec::new();
     for file in &inputs {
-        let mut table =
-            threads::run(options.threads, || args.reading.read(file, &mut options, &bar))??;
+        let mut table = args.reading.read(file, None, &mut options, &bar)?;
         table.name = args.name_of(file);
         tables.push(table);
     }
     let comparison = compare(&tables, &options, &args.plan(), &bar)?;
     drop(bar);
     for dataset in &comparison.datasets {
-        dataset
-            .warnings
-            .iter()
-            .for_each(|warning| output::warn(&format!("{}: {warning}", dataset.name)));
+        for warning in &dataset.warnings {
+            output::warn(&format!("{}: {warning}", dataset.name));
+        }
     }
-    if let Some(folder) = &args.out {
-        let files = compare_files(&comparison);
-        write_folder(folder, &files, &inputs)?;
-        let names: Vec<&str> = files.iter().map(|file| file.0).collect();
-        output::note(&format!("Wrote {} to {}", listed(&names, names.len()), folder.display()));
-    }
-    if args.run.json {
-        output::print_json(&comparison)
-    } else {
-        output::print(&comparison_text(&comparison))
-    }
+    let saved = out.map_or(Ok(()), |out| out.save(&compare_files(&comparison)));
+    saved.and(output::print_result(&comparison, args.run.json, comparison_text))
 }

@@ -36,15 +36,10 @@ fn reword(arg: clap::Arg) -> clap::Arg {
 pub fn run(args: Args) -> Result<()> {
     let mut options = arguments::options(&[&args.columns, &args.run])?;
     let bar = Bar::new();
-    let ranking = threads::run(options.threads, || -> Result<_> {
-        let table = args.reading.read(&args.file, &mut options, &bar)?;
-        rank(&table, &options, &bar).with_context(|| table.name.clone())
-    })??;
+    let table = args.reading.read(&args.file, None, &mut options, &bar)?;
+    let ranking = threads::run(options.threads, || rank(&table, &options, &bar))?
+        .with_context(|| table.name.clone())?;
     drop(bar);
     ranking.warnings.iter().for_each(|warning| output::warn(warning));
-    if args.run.json {
-        output::print_json(&ranking)
-    } else {
-        output::print(&ranking_text(&ranking))
-    }
+    output::print_result(&ranking, args.run.json, ranking_text)
 }

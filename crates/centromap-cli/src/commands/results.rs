@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use centromap::Monitor;
 use centromap::analysis::Outcome;
-use centromap::explain::words::listed;
 use centromap::model::Model;
 use centromap::options::Options;
 use centromap::table::Table;
-use centromap::{Monitor, threads};
 use centromap_report::{Source, outputs, text};
 
 use crate::arguments::{self, Columns, Group, Mapping, Measuring, Reading, Run};
 use crate::output;
 use crate::progress::Bar;
+use crate::saving::Destination;
 
 #[derive(clap::Args)]
 pub struct Shared {
@@ -51,38 +51,25 @@ impl Shared {
         file: &Path,
         like: Option<(&Path, &Model)>,
         mut options: Options,
-        analyze: impl FnOnce(&Table, &Options, &dyn Monitor) -> centromap::Result<Outcome> + Send,
+        analyze: impl FnOnce(&Table, &Options, &dyn Monitor) -> centromap::Result<Outcome>,
     ) -> Result<()> {
-        let model_file = like.map(|like| like.0);
+        let (model_file, model) = like.unzip();
         let inputs: Vec<&Path> = [file].into_iter().chain(model_file).collect();
-        if let Some(folder) = &self.out {
-            centromap_io::check_folder(folder, &outputs::FIT_FILES, &inputs)?;
-        }
+        let out = Destination::new(self.out.as_deref(), &outputs::FIT_FILES, &inputs)?;
         let bar = Bar::new();
-        let (analysis, saved) = threads::run(options.threads, || -> Result<_> {
-            let table = self.reading.read_for(like.map(|like| like.1), file, &mut options, &bar)?;
-            let outcome = analyze(&table, &options, &bar).with_context(|| table.name.clone())?;
-            let mut saved = Vec::new();
-            if let Some(folder) = &self.out {
-                bar.step("writing", 0, 0)?;
-                let files = outputs::fit_files(&outcome, &table, &self.source(file, model_file));
-                centromap_io::write_folder(folder, &files, &inputs)?;
-                saved = files.iter().map(|file| file.0).collect();
-            }
-            Ok((outcome.analysis, saved))
-        })??;
+        let table = self.reading.read(file, model, &mut options, &bar)?;
+        let outcome = analyze(&table, &options, &bar).with_context(|| table.name.clone())?;
+        bar.step("drawing", 0, 0)?;
+        let source = self.source(file, model_file);
+        let files = out.is_some().then(|| outputs::fit_files(&outcome, &table, &source));
         drop(bar);
 
-        let printed = if self.run.json {
-            output::print_json(&analysis)
-        } else {
-            output::print(&text::summary(&analysis, &output::text_style()))
-        };
-        analysis.warnings.iter().for_each(|warning| output::warn(warning));
-        if let Some(folder) = &self.out {
-            output::note(&format!("Wrote {} to {}", listed(&saved, saved.len()), folder.display()));
-        }
-        printed
+        // Saving comes first, since a pager can hold up the printing. Neither failure stops the other.
+        let saved = out.zip(files).map_or(Ok(()), |(out, files)| out.save(&files));
+        let summary = |analysis: &_| text::summary(analysis, &output::text_style());
+        let printed = output::print_result(&outcome.analysis, self.run.json, summary);
+        outcome.analysis.warnings.iter().for_each(|warning| output::warn(warning));
+        saved.and(printed)
     }
 
     /// A report is handed on, so it names files without their folders.

@@ -4,17 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use centromap::steps::steps;
-use centromap::threads;
-use centromap_io::{check_folder, write_folder};
 use centromap_report::Source;
 use centromap_report::experiment::steps_text;
-use centromap_report::outputs::steps_files;
+use centromap_report::outputs::{STEPS_FILES, steps_files};
 
 use crate::arguments::{self, Clustering, Columns, Measuring, Reading, Run};
 use crate::output;
 use crate::progress::Bar;
-
-const PAGE: &str = "report.html";
+use crate::saving::Destination;
 
 #[derive(clap::Args)]
 #[command(mut_args(reword))]
@@ -52,18 +49,13 @@ fn reword(arg: clap::Arg) -> clap::Arg {
 pub fn run(args: Args) -> Result<()> {
     let mut options =
         arguments::options(&[&args.clustering, &args.columns, &args.measuring, &args.run])?;
-    if let Some(folder) = &args.out {
-        check_folder(folder, &[PAGE], &[&args.file])?;
-    }
+    let out = Destination::new(args.out.as_deref(), &STEPS_FILES, &[&args.file])?;
     let bar = Bar::new();
-    let table =
-        threads::run(options.threads, || args.reading.read(&args.file, &mut options, &bar))??;
+    let table = args.reading.read(&args.file, None, &mut options, &bar)?;
     let steps = steps(&table, &options, &args.start, &bar).with_context(|| table.name.clone())?;
     drop(bar);
     steps.warnings.iter().for_each(|warning| output::warn(warning));
-    if let Some(folder) = &args.out {
-        write_folder(folder, &steps_files(&steps, &Source::named(&table.name)), &[&args.file])?;
-        output::note(&format!("Wrote {PAGE} to {}", folder.display()));
-    }
-    if args.run.json { output::print_json(&steps) } else { output::print(&steps_text(&steps)) }
+    let saved =
+        out.map_or(Ok(()), |out| out.save(&steps_files(&steps, &Source::named(&table.name))));
+    saved.and(output::print_result(&steps, args.run.json, steps_text))
 }

@@ -16,7 +16,8 @@ fn column(csv: &str, at: usize) -> Vec<&str> {
 
 #[test]
 fn the_training_file_gets_the_fits_labels() {
-    let folder = fitted(&(shoppers(60) + "C9998,-999,4,gold\nC9999,,,\n"), "--missing -999", "");
+    let folder =
+        fitted(&(shoppers(60) + "C9998,-999,4,gold\nC9999,,,\n"), "--missing -999,tbd", "");
     let (assigned, labels) =
         (folder.text("assign run/model.json table.csv --strict"), folder.read("run/labels.csv"));
     assert!(assigned.starts_with("customer,cluster,cluster_name,distance,runner_up,outlier\n"));

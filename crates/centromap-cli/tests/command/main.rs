@@ -3,7 +3,7 @@
 mod assign;
 mod datasets;
 mod failures;
+mod mishaps;
 mod results;
-mod signals;
 mod summary;
 mod support;

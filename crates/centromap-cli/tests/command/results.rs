@@ -66,12 +66,15 @@ fn map_takes_centroids_or_labels() {
     let corners = Folder::with("x,y\n0,0\n3,0\n0,4\n3,4\n").json("map table.csv");
     assert!(corners["k"] == 4 && corners["map"]["stress"].as_f64().unwrap() < 1e-6);
     let folder = Folder::with(&shoppers(90));
+    folder.text("fit table.csv -k 2 --out run");
+    let model = folder.read("run/model.json");
     let plans = folder.json("map table.csv --labels plan --out run");
     assert_eq!(
         (&plans["clusters"][1]["name"], &plans["clusters"][1]["size"]),
         (&json!("gold"), &json!(30))
     );
     assert!(folder.path("run/map.svg").exists() && !folder.path("run/model.json").exists());
+    assert_eq!(folder.read("run/model.json.old"), model);
 }
 
 #[test]

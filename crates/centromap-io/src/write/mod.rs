@@ -3,5 +3,5 @@
 mod folder;
 mod labels;
 
-pub use folder::{check_folder, write_folder};
+pub use folder::OutputFolder;
 pub use labels::{AssignmentsCsv, labels_csv};

@@ -1,6 +1,7 @@
 use std::fs;
+use std::path::Path;
 
-use centromap_io::{labels_csv, write_folder};
+use centromap_io::{OutputFolder, labels_csv};
 
 use crate::{assert_mentions, read};
 
@@ -23,14 +24,29 @@ fn users_text_stays_text() {
     assert_eq!(written, expected);
 }
 
+fn open(folder: &Path) -> OutputFolder {
+    OutputFolder::new(folder, &["one", "two"], &[]).unwrap()
+}
+
+/// Each file's name and text.
+fn contents(folder: &Path) -> Vec<String> {
+    let mut files = Vec::new();
+    for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let text = fs::read_to_string(file.path()).unwrap();
+        files.push(format!("{}: {text}", file.file_name().display()));
+    }
+    files.sort();
+    files
+}
+
 #[test]
-fn a_folder_is_made_and_its_files_replaced() {
+fn an_earlier_file_is_replaced_or_else_set_aside() {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("a/b");
-    write_folder(&folder, &[("one", "old"), ("two", "kept")], &[]).unwrap();
-    write_folder(&folder, &[("one", "new")], &[]).unwrap();
-    assert_eq!(fs::read_to_string(folder.join("one")).unwrap(), "new");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    open(&folder).write(&[("one", "old"), ("two", "old")]).unwrap();
+    fs::write(folder.join("mine"), "kept").unwrap();
+    assert_mentions(&open(&folder).write(&[("one", "new")]).unwrap()[0], &["two.old"]);
+    assert_eq!(contents(&folder), ["mine: kept", "one: new", "two.old: old"]);
 }
 
 #[test]
@@ -38,20 +54,39 @@ fn an_input_is_never_overwritten() {
     let root = tempfile::tempdir().unwrap();
     let input = root.path().join("labels.csv");
     fs::write(&input, "mine").unwrap();
-    for folder in [root.path().to_owned(), root.path().join("new/..")] {
-        let refusal =
-            write_folder(&folder, &[("map.svg", ""), ("labels.csv", "")], &[&input]).unwrap_err();
-        assert_mentions(&refusal.to_string(), &["labels.csv", "input"]);
-    }
-    assert_eq!(fs::read_to_string(&input).unwrap(), "mine");
-    assert!(!root.path().join("map.svg").exists());
+    let refusal =
+        |folder: &Path| OutputFolder::new(folder, &["labels.csv"], &[&input]).unwrap_err();
+    assert_mentions(&refusal(root.path()).to_string(), &["labels.csv", "input"]);
+    assert_mentions(&refusal(&root.path().join("new/..")).to_string(), &["cannot write"]);
+    assert_mentions(&refusal(&input.join("run")).to_string(), &["not a folder"]);
+    assert_eq!(contents(root.path()), ["labels.csv: mine"]);
 }
 
 #[test]
-fn one_failure_leaves_every_file_as_it_was() {
+fn one_failure_leaves_everything_as_it_was() {
     let root = tempfile::tempdir().unwrap();
     fs::write(root.path().join("one"), "old").unwrap();
-    assert!(write_folder(root.path(), &[("one", "new"), ("absent/two", "")], &[]).is_err());
-    assert_eq!(fs::read_to_string(root.path().join("one")).unwrap(), "old");
-    assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
+    for folder in [root.path(), &root.path().join("a/b")] {
+        assert!(open(folder).write(&[("one", "new"), ("absent/two", "")]).is_err());
+        assert_eq!(contents(root.path()), ["one: old"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn of_runs_that_overlap_one_is_saved_whole_and_the_others_are_told() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("run");
+    let runs = ["a", "b", "c", "d"].map(|text| (text, open(&folder)));
+    let outcomes = std::thread::scope(|scope| {
+        runs.map(|(text, run)| {
+            scope.spawn(move || run.write(&[("one", text), ("two", text)]).map(|_| text))
+        })
+        .map(|run| run.join().unwrap())
+    });
+    let [saved] = outcomes.iter().flatten().collect::<Vec<_>>()[..] else { panic!("{outcomes:?}") };
+    assert_eq!(contents(&folder), [format!("one: {saved}"), format!("two: {saved}")]);
+    for refusal in outcomes.iter().filter_map(|outcome| outcome.as_ref().err()) {
+        assert_mentions(&refusal.to_string(), &["another run"]);
+    }
 }
