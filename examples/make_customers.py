@@ -3,6 +3,7 @@
 import csv
 import math
 import random
+import shutil
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -77,6 +78,9 @@ def main() -> None:
     chance = random.Random(SEED)
     write("customers.csv", [customer(chance, number) for number in range(1, 2001)])
     write("new-customers.csv", [customer(chance, number) for number in range(2001, 2201)])
+    # A crate can embed only its own files, and a link would not survive a Windows checkout.
+    here = Path(__file__).parent
+    shutil.copy(here / "customers.csv", here.parent / "crates/centromap-serve/assets")
 
 
 if __name__ == "__main__":

@@ -85,6 +85,47 @@ test("columns can be dropped, and a new name outlasts a change of map", async (t
   assert.ok(!JSON.parse(await download(page, "result.json")).features.includes(dropped));
 });
 
+test("an earlier model says how the file is read, and keeps its names", async (t) => {
+  const rows = (gap) => `x,y\n1.5,2\n2.5,1\n${gap},2\n8.5,9\n9.5,8\n9,7\n`;
+  const first = results("fit", save("first.csv", rows(-999)), "-k", "2", "--missing", "-999");
+  const edited = JSON.parse(readFileSync(first.file("model.json")));
+  edited.clusters[0].name = "regulars";
+  const [model, next] = [save("edited.json", JSON.stringify(edited)), save("next.csv", rows(-999))];
+  const command = results("fit", next, "--like", model);
+
+  const page = await visit(t, address);
+  await page.setInputFiles("#file", next);
+  await settled(page);
+  await page.getByText("More options").click();
+  await page.setInputFiles("[name=like]", model);
+  await page.locator(".roster", { hasText: "regulars" }).waitFor({ state: "attached" });
+  for (const name of ["model.json", "report.html"]) {
+    assert.ok((await download(page, name)).equals(readFileSync(command.file(name))), name);
+  }
+  await page.getByRole("button", { name: "Drop the model" }).click();
+  await settled(page);
+  assert.ok(!(await download(page, "model.json")).includes("regulars"));
+});
+
+test("the app's example is the one in examples/", async () => {
+  const served = await fetch(`${address}assets/customers.csv`);
+  assert.equal(await served.text(), readFileSync(CUSTOMERS, "utf8"));
+});
+
+test("dropped uploads leave no table and hold no turn", async () => {
+  for (let dropped = 0; dropped < 12; dropped++) {
+    const headers = { "Content-Length": 1000, Expect: "100-continue" };
+    const request = http.request(`${address}api/tables?name=a.csv`, { method: "POST", headers });
+    // The server asks for the body only once the upload has its turn.
+    await once(request, "continue");
+    const answered = once(request, "response");
+    request.socket.end("x\n1\n2\n");
+    const [answer] = await answered;
+    assert.equal(answer.statusCode, 400);
+    request.on("error", () => {}).destroy();
+  }
+});
+
 test("methods can be compared, and one of them taken", async (t) => {
   const page = await visit(t, address);
   await page.setInputFiles("#file", WORKED);

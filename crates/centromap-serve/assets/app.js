@@ -11,6 +11,8 @@ const KEEP_ALIVE_MILLISECONDS = 60_000;
 const optionsForm = find(document, "#options", HTMLFormElement);
 const readingForm = find(document, "#reading", HTMLFormElement);
 const fileField = find(document, "#file", HTMLInputElement);
+const likeField = find(optionsForm, "[name=like]", HTMLInputElement);
+const unlikeButton = find(optionsForm, "#unlike", HTMLButtonElement);
 const main = find(document, "main", HTMLElement);
 const status = find(document, "#status", HTMLElement);
 const problem = find(document, "#problem", HTMLElement);
@@ -89,17 +91,22 @@ async function upload(chosen, job) {
     numbers: numbers?.split(","),
   });
   const query = new URLSearchParams({ name: chosen.name, options });
+  // An earlier model goes first, since it says how the file is to be read.
+  const model = likeField.files?.[0];
+  if (model) {
+    query.set("like", model.name);
+    query.set("like_bytes", String(model.size));
+  }
   /** @type {Uploaded} */
-  const uploaded = await request(`api/tables?${query}`, chosen, job);
+  const uploaded = await request(`api/tables?${query}`, new Blob([model ?? "", chosen]), job);
   const facts = `${number(uploaded.rows)} rows, ${number(uploaded.columns.length)} columns`;
   find(document, "#file-facts", HTMLElement).textContent = facts;
   columns.list(uploaded.columns);
   return uploaded;
 }
 
-async function currentRun() {
+function currentRun() {
   const { grid, seed, generations, no_examples, method, ...others } = filledIn(optionsForm);
-  const model = find(optionsForm, "[name=like]", HTMLInputElement).files?.[0];
   return {
     options: {
       ...others,
@@ -110,7 +117,6 @@ async function currentRun() {
       no_examples: Boolean(no_examples),
     },
     grid,
-    like: model && { name: model.name, json: await model.text() },
   };
 }
 
@@ -121,7 +127,7 @@ function update() {
     // Until an answer comes, what is on show does not match the options.
     main.inert = true;
     if (!table || !(await isHeld(table))) table = await upload(chosen, job);
-    const [url, asked] = [`api/tables/${table.id}`, await currentRun()];
+    const [url, asked] = [`api/tables/${table.id}`, currentRun()];
     if (view === "compare") return showComparison(url, asked, job);
     /** @type {Fitted} */
     const answer = await request(`${url}/fit`, asked, job);
@@ -162,6 +168,8 @@ async function showComparison(url, asked, job) {
   const options = {
     ...asked.options,
     effort: settings.effort,
+    scale: settings.scale,
+    distance: settings.distance,
     k,
     use,
     ignore: [],
@@ -221,6 +229,7 @@ function switchTo(wanted) {
 }
 
 function readAgain() {
+  unlikeButton.hidden = !likeField.value;
   release(table);
   [table, fitted] = [null, null];
   main.replaceChildren();
@@ -261,7 +270,11 @@ document.ondrop = (event) => {
   openFile(event.dataTransfer?.files[0]);
 };
 
-optionsForm.onchange = update;
+optionsForm.onchange = ({ target }) => (target === likeField ? readAgain() : update());
+unlikeButton.onclick = () => {
+  likeField.value = "";
+  readAgain();
+};
 readingForm.onchange = readAgain;
 for (const button of findAll(optionsForm, ".stepper button", HTMLButtonElement)) {
   button.onclick = () => {

@@ -1,4 +1,4 @@
-// The answers of `src/api.rs`.
+// The answers of `src/api`.
 
 interface Uploaded {
   id: string;

@@ -15,12 +15,14 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use crate::api::Refusal;
 use crate::shelf::lock;
 
 const MOST_RUNNING: usize = 2;
 const MOST_WAITING: usize = 8;
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+
+/// Why a request was not even started.
+pub type Refusal = (StatusCode, &'static str);
 
 pub struct Jobs {
     threads: Option<usize>,

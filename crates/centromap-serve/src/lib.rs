@@ -18,11 +18,11 @@ use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
-use api::App;
+use api::{App, results, tables};
 
 /// The largest file that can be uploaded, in bytes.
-pub const MAX_UPLOAD: usize = 2_000_000_000;
-/// The largest of any other request. It may hold a model.
+const MAX_UPLOAD: usize = 2_000_000_000;
+/// The largest of any other request. It may name every column.
 const MAX_REQUEST: usize = 100_000_000;
 /// A table that no page has asked after for this long is freed. An open page asks every minute.
 const MAX_IDLE: Duration = Duration::from_secs(30 * 60);
@@ -64,12 +64,12 @@ fn routes(app: Arc<App>) -> Router {
     Router::new()
         .route("/", get(pages::index))
         .route("/assets/{name}", get(pages::asset))
-        .route("/api/tables", post(api::upload))
-        .route("/api/tables/{table}", get(api::keep).delete(api::forget))
-        .route("/api/tables/{table}/fit", post(api::fit))
-        .route("/api/tables/{table}/compare", post(api::compare))
-        .route("/api/tables/{table}/results/{result}/names", post(api::rename))
-        .route("/api/tables/{table}/results/{result}/files/{name}", get(api::download))
+        .route("/api/tables", post(tables::upload))
+        .route("/api/tables/{table}", get(tables::keep).delete(tables::forget))
+        .route("/api/tables/{table}/fit", post(results::fit))
+        .route("/api/tables/{table}/compare", post(results::compare))
+        .route("/api/tables/{table}/results/{result}/names", post(results::rename))
+        .route("/api/tables/{table}/results/{result}/files/{name}", get(results::download))
         .layer(DefaultBodyLimit::max(MAX_REQUEST))
         .layer(middleware::from_fn(guard::admit))
         .with_state(app)

@@ -21,6 +21,7 @@ mod assemble;
 mod fit;
 mod given;
 mod like;
+mod redraw;
 mod result;
 
 pub use result::{Analysis, Origin, Settings};

@@ -7,5 +7,6 @@ mod given;
 mod like;
 mod made_up;
 mod options;
+mod redraw;
 mod silhouettes;
 mod structure;
