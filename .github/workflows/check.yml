@@ -31,7 +31,6 @@ jobs:
       CHROMIUM: ${{ matrix.chrome }}
       PYTHON: python
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
@@ -40,5 +39,20 @@ jobs:
         with:
           node-version: 22
       - run: scripts/check
+
+  install:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - run: scripts/check-install
-        if: runner.os == 'Linux'
+
+  fuzz:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo install --locked cargo-fuzz
+      - run: scripts/fuzz 30
