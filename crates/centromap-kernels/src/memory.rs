@@ -1,4 +1,4 @@
-//! Two hints to the memory system. Neither changes any value.
+//! Hints to the memory system. None changes any value.
 #![allow(unsafe_code)]
 
 use bytemuck::Pod;
@@ -28,6 +28,19 @@ pub(crate) fn prefetch<T>(value: *const T) {
     // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(value.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// Asks for that line, and for other cores to give it up. Until they have, a write to it holds up
+/// all later writes.
+#[inline(always)]
+pub(crate) fn prefetch_to_write<T>(value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as above. The few processors that lack the instruction skip it.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;

@@ -88,6 +88,26 @@ pub(crate) trait Stored: Copy + Default + Into<f64> {
         self.into()
     }
 
+    /// `count` fours of values from `start` on. The last may run on into the next row. Past the end
+    /// of `values` they are 0, by way of a copy in `spare`.
+    #[inline(always)]
+    fn fours_from<'a>(
+        values: &'a [Self],
+        start: usize,
+        count: usize,
+        spare: &'a mut Vec<Self>,
+    ) -> &'a [[Self; 4]] {
+        let whole = match values.get(start..start + 4 * count) {
+            Some(whole) => whole,
+            None => {
+                *spare = values[start..].to_vec();
+                spare.resize(4 * count, Self::default());
+                spare
+            }
+        };
+        &whole.as_chunks().0[..count]
+    }
+
     /// Four values from `start` on. Past the end of `values` they are 0.
     #[inline(always)]
     fn four_from<S: Simd>(simd: S, values: &[Self], start: usize) -> f64x4<S> {

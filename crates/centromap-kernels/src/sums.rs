@@ -61,6 +61,8 @@ pub fn limbs_per_cluster(columns: usize, rounders: &[f64]) -> usize {
 
 /// Applies `moves` to a `table` of the first `columns` columns. `rounders` has 1.5 × 2^52 times
 /// each limb's power, coarsest first. Rows past the end of `weights` weigh 1.
+///
+/// Without weights, up to three limbs must hold every value whole. More round away what is left.
 pub fn apply(
     rows: &Rows,
     columns: usize,
@@ -69,16 +71,70 @@ pub fn apply(
     rounders: &[f64],
     table: &mut [Limb],
 ) {
-    // The usual limb counts get unrolled loops.
-    with_values!(rows, simd, values => match (weights, rounders.len()) {
-        (None, 2) => apply_all(simd, (rows, values, columns), None, moves, &rounders[..2], table),
-        (None, 3) => apply_all(simd, (rows, values, columns), None, moves, &rounders[..3], table),
-        _ => apply_all(simd, (rows, values, columns), weights, moves, rounders, table),
+    with_values!(rows, simd, values => match (weights, rounders) {
+        (None, &[_]) => apply_few::<_, _, 1>(simd, (rows, values, columns), moves, rounders, table),
+        (None, &[_, _]) => apply_few::<_, _, 2>(simd, (rows, values, columns), moves, rounders, table),
+        (None, &[_, _, _]) => apply_few::<_, _, 3>(simd, (rows, values, columns), moves, rounders, table),
+        _ => apply_any(simd, (rows, values, columns), weights, moves, rounders, table),
     });
 }
 
+/// The usual case: a value is cut once for both clusters, and its last limb needs no rounding.
 #[inline(always)]
-fn apply_all<S: Simd, T: Stored>(
+fn apply_few<S: Simd, T: Stored, const LIMBS: usize>(
+    simd: S,
+    (rows, values, columns): (&Rows, &[T], usize),
+    moves: &[Move],
+    rounders: &[f64],
+    table: &mut [Limb],
+) {
+    let (fours, rounders) = (columns.div_ceil(4), &rounders[..LIMBS]);
+    let (table, mut padded) = (table.as_chunks_mut::<LIMBS>().0, Vec::new());
+    let sums_of =
+        |cluster: u32| cluster as usize * (fours + 1)..cluster as usize * (fours + 1) + fours;
+    for (at, &Move { row, from, to }) in moves.iter().enumerate() {
+        if let Some(next) = moves.get(at + AHEAD) {
+            rows.prefetch(next.row as usize);
+        }
+        let factor = rows.factor(row as usize);
+        let row = T::fours_from(values, row as usize * rows.columns, fours, &mut padded);
+        if from == NOWHERE {
+            for (four, joined) in row.iter().zip(&mut table[sums_of(to)]) {
+                add(cut(T::widen(simd, four) * factor, rounders), 1.0, joined);
+            }
+        } else if let Ok([left, joined]) = table.get_disjoint_mut([sums_of(from), sums_of(to)]) {
+            for ((four, left), joined) in row.iter().zip(left).zip(joined) {
+                let parts = cut(T::widen(simd, four) * factor, rounders);
+                add(parts, -1.0, left);
+                add(parts, 1.0, joined);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn cut<S: Simd, const LIMBS: usize>(value: f64x4<S>, rounders: &[f64]) -> [f64x4<S>; LIMBS] {
+    let mut parts = [value; LIMBS];
+    for limb in 1..LIMBS {
+        let part = (parts[limb - 1] + rounders[limb - 1]) - rounders[limb - 1];
+        (parts[limb - 1], parts[limb]) = (part, parts[limb - 1] - part);
+    }
+    parts
+}
+
+#[inline(always)]
+fn add<S: Simd, const LIMBS: usize>(
+    parts: [f64x4<S>; LIMBS],
+    sign: f64,
+    limbs: &mut [Limb; LIMBS],
+) {
+    for (limb, part) in limbs.iter_mut().zip(parts) {
+        (f64x4::load_array_ref(part.token(), limb) + part * sign).store_array(limb);
+    }
+}
+
+#[inline(always)]
+fn apply_any<S: Simd, T: Stored>(
     simd: S,
     (rows, values, columns): (&Rows, &[T], usize),
     weights: Option<&[f64]>,

@@ -1,5 +1,6 @@
 //! Cutting work into tasks. The cuts depend on the data's shape alone, never on the thread count.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -48,23 +49,32 @@ pub(crate) fn run_on<T: Send, W, R: Send>(
         return tasks.into_iter().map(|task| work(&mut workspace, task)).collect();
     }
     let mut results: Vec<Option<Result<R>>> = tasks.iter().map(|_| None).collect();
-    let queue = Mutex::new(tasks.into_iter().zip(&mut results));
-    threads::together(threads - 1, || {
+    // A thread gets the same share in every pass, so that it finds those rows in its own caches.
+    let (share, mut slots) = (tasks.len().div_ceil(threads), tasks.into_iter().zip(&mut results));
+    let queues: Vec<Mutex<VecDeque<_>>> =
+        (0..threads).map(|_| Mutex::new(slots.by_ref().take(share).collect())).collect();
+    threads::together(threads, |own| {
         let (mut room, mut taken) = (None, Vec::new());
-        loop {
-            // Long stretches first, which read memory in order; short ones last, which end together.
-            let mut queue = queue.lock().expect("taking tasks cannot panic");
-            let stretch = queue.len().div_ceil(4 * threads);
-            taken.extend(queue.by_ref().take(stretch));
-            drop(queue);
-            if taken.is_empty() {
-                return;
-            }
-            for (task, result) in taken.drain(..) {
-                *result = Some(work(room.get_or_insert_with(&workspace), task));
+        // Once its own share is done, a thread takes from the far end of the others'.
+        for owner in (own..threads).chain(0..own) {
+            loop {
+                let mut queue = queues[owner].lock().expect("taking tasks cannot panic");
+                let (left, stretch) = (queue.len(), queue.len().div_ceil(4));
+                taken.extend(queue.drain(if owner == own {
+                    0..stretch
+                } else {
+                    left - stretch..left
+                }));
+                drop(queue);
+                if taken.is_empty() {
+                    break;
+                }
+                for (task, result) in taken.drain(..) {
+                    *result = Some(work(room.get_or_insert_with(&workspace), task));
+                }
             }
         }
     });
-    drop(queue);
-    results.into_iter().map(|result| result.expect("the queue is empty")).collect()
+    drop((slots, queues));
+    results.into_iter().map(|result| result.expect("the queues are empty")).collect()
 }

@@ -59,25 +59,25 @@ pub(crate) fn count() -> usize {
     })
 }
 
-/// Runs `work` on this thread and on `helpers` others at once.
-pub(crate) fn together(helpers: usize, work: impl Fn() + Sync) {
-    fn share<'a>(scope: &Scope<'a>, helpers: usize, help: &'a (impl Fn() + Sync)) {
-        (0..helpers).for_each(|_| scope.spawn(|_| help()));
+/// Runs `work(0)` on this thread, and `work(1)` to `work(threads − 1)` on others at the same time.
+pub(crate) fn together(threads: usize, work: impl Fn(usize) + Sync) {
+    fn share<'a>(scope: &Scope<'a>, threads: usize, help: &'a (impl Fn(usize) + Sync)) {
+        (1..threads).for_each(|helper| scope.spawn(move |_| help(helper)));
     }
-    let working = AtomicUsize::new(helpers);
-    let help = || {
-        work();
+    let working = AtomicUsize::new(threads - 1);
+    let help = |helper| {
+        work(helper);
         working.fetch_sub(1, Ordering::Relaxed);
     };
     let Some(pool) = HELPERS.with_borrow(Clone::clone) else {
         return rayon::in_place_scope(|scope| {
-            share(scope, helpers, &help);
-            work();
+            share(scope, threads, &help);
+            work(0);
         });
     };
     pool.in_place_scope(|scope| {
-        share(scope, helpers, &help);
-        work();
+        share(scope, threads, &help);
+        work(0);
         let finished = Instant::now();
         while working.load(Ordering::Relaxed) > 0 && finished.elapsed() < SHORT_WAIT {
             std::thread::yield_now();

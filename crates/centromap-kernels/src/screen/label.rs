@@ -6,6 +6,7 @@ use super::score::score;
 use super::slack::{self, Bounds};
 use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Panel, Screen, Ticket, number, with_code};
 use crate::Metric;
+use crate::memory::{prefetch, prefetch_to_write};
 
 /// What to find out about a run of tiles.
 pub enum Goal<'a> {
@@ -59,11 +60,12 @@ impl Screen {
         const NARROW: Code = Code::Float(Metric::Squared);
         let job = Job { screen: self, tiles, panel, goal, first, labels, scratch };
         with_simd!(simd => match (self.code, self.columns) {
-            // On so few columns, the loop over them would cost as much as the arithmetic.
-            (NARROW, 2) => job.run(simd, NARROW, 3),
-            (NARROW, 3) => job.run(simd, NARROW, 4),
-            _ => with_code!(self.code, code => job.run(simd, code, self.words())),
-        });
+                    // On so few columns, the loop over them would cost as much as the arithmetic.
+                    (NARROW, 1) => job.run(simd, NARROW, 2),
+        (NARROW, 2) => job.run(simd, NARROW, 3),
+                    (NARROW, 3) => job.run(simd, NARROW, 4),
+                    _ => with_code!(self.code, code => job.run(simd, code, self.words())),
+                });
     }
 }
 
@@ -81,11 +83,17 @@ impl Job<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, code: Code, words: usize) {
         let Self { screen, tiles, panel, mut goal, first, labels, scratch } = self;
-        let (k, scores) = (panel.tickets.len(), &mut *scratch.scores);
+        let (k, scores, margin) = (panel.tickets.len(), &mut *scratch.scores, screen.margin);
+        let score_error = margin.score_error(panel.longest);
         for (at, (tile, labels)) in
             tiles.chunks_exact(words).zip(labels.chunks_mut(LANES)).enumerate()
         {
-            let margins = screen.margin.of(simd, code, tile);
+            // A short tile is done before the processor would see that the next ones are wanted.
+            for line in 0..words.min(24) {
+                prefetch(tile.as_ptr().wrapping_add(words.max(48) + line));
+            }
+            prefetch_to_write(labels.as_ptr().wrapping_add(8 * LANES));
+            let margins = margin.of(simd, code, tile);
             let mut lowest = f32x16::splat(simd, f32::INFINITY);
             let mut bounds = if let Goal::Bounded(bounds) = &mut goal {
                 Some(bounds.of_tile(at, k))
@@ -131,7 +139,7 @@ impl Job<'_, '_> {
             }
             // The test for short centroids waits for no square root, and mostly suffices.
             let mut threshold = match code {
-                Code::Integer => lowest + margins.score_error(panel.longest) * 2.0,
+                Code::Integer => margins.beyond_error(lowest, score_error),
                 Code::Float(_) => margins.threshold(margins.upper(lowest)),
             };
             let (mut found, mut sure) = sole_rivals(listed, scores, threshold);

@@ -63,6 +63,18 @@ impl Margin {
         Self { relative: encoding + arithmetic + 32.0 * ROUNDING, per_length: 2.2 * encoding }
     }
 
+    /// Twice the most that an integer score can be off, where no centroid is longer than `longest`.
+    #[inline(always)]
+    pub fn score_error(self, longest: f32) -> ScoreError {
+        let centroid_error = longest * self.per_length + UNDERFLOW;
+        let reach = longest + centroid_error;
+        ScoreError {
+            per_length: 2.0 * (self.per_length * reach + centroid_error),
+            fixed: 2.0
+                * ((UNDERFLOW + centroid_error) * reach + longest * longest * (48.0 * ROUNDING)),
+        }
+    }
+
     /// The bound for the rows of `tile`.
     #[inline(always)]
     pub fn of<S: Simd>(self, simd: S, code: Code, tile: &[Lanes]) -> RowMargins<S> {
@@ -83,6 +95,13 @@ impl Margin {
             in_distance: length * self.per_length + UNDERFLOW,
         }
     }
+}
+
+/// The parts of [`Margin::score_error`] that do not depend on the row, beside 2A.
+#[derive(Clone, Copy)]
+pub(super) struct ScoreError {
+    per_length: f32,
+    fixed: f32,
 }
 
 /// The bound for sixteen rows.
@@ -119,13 +138,14 @@ impl<S: Simd> RowMargins<S> {
         (distance + self.in_distance) * (1.0 + 2.0 * self.margin.relative)
     }
 
-    /// The most that an integer score can be off, where no centroid is longer than `longest`.
+    /// The integer score above which a centroid is farther than one that has `score`.
     #[inline(always)]
-    pub fn score_error(&self, longest: f32) -> f32x16<S> {
-        let centroid_error = longest * self.margin.per_length + UNDERFLOW;
-        let rounding = self.in_cost + longest * longest * (48.0 * ROUNDING);
-        let lengths = self.length + self.in_distance + (longest + centroid_error);
-        self.in_distance * longest + lengths * centroid_error + rounding
+    pub fn beyond_error(&self, score: f32x16<S>, error: ScoreError) -> f32x16<S> {
+        score
+            + self.offset.mul_add_precise(
+                96.0 * ROUNDING,
+                self.length.mul_add_precise(error.per_length, error.fixed),
+            )
     }
 
     /// The stored score above which the true distance exceeds `distance`.
