@@ -7,7 +7,7 @@
 //! - [`screen`] rules out most centroids in low precision, with a proof.
 //! - [`exact`] decides between the rest in f64.
 //! - [`sums`] adds up clusters without rounding.
-//! - [`sift`] narrows down their medians.
+//! - [`medians`] finds their medians.
 
 /// Runs an expression with `$simd` bound to the instruction set in use.
 macro_rules! with_simd {
@@ -29,14 +29,15 @@ macro_rules! with_values {
 pub mod exact;
 pub mod level;
 mod magnitudes;
+pub mod medians;
 mod memory;
 mod rows;
 pub mod screen;
-pub mod sift;
+
 pub mod sums;
 
 pub use magnitudes::Magnitudes;
-pub use memory::zeroed;
+pub use memory::{prefetch_to_write, zeroed};
 pub use rows::{Rows, Values};
 
 /// How column differences combine into a cost, which orders centroids as distance does.

@@ -36,7 +36,7 @@ pub(crate) fn prefetch<T>(value: *const T) {
 /// Asks for that line, and for other cores to give it up. Until they have, a write to it holds up
 /// all later writes.
 #[inline(always)]
-pub(crate) fn prefetch_to_write<T>(value: *const T) {
+pub fn prefetch_to_write<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: as above. The few processors that lack the instruction skip it.
     unsafe {

@@ -60,16 +60,31 @@ impl<'a> Rows<'a> {
         self.factors.map_or(1.0, |factors| factors[row])
     }
 
+    /// The size of the stored values in bytes.
+    pub fn bytes(&self) -> usize {
+        self.count() * self.columns * self.address(0).1
+    }
+
+    /// Where the value at a flat index lies, and the size of a value.
+    #[inline(always)]
+    fn address(&self, at: usize) -> (*const u8, usize) {
+        match self.values {
+            Values::F32(values) => (values.as_ptr().wrapping_add(at).cast(), size_of::<f32>()),
+            Values::F64(values) => (values.as_ptr().wrapping_add(at).cast(), size_of::<f64>()),
+        }
+    }
+
+    /// Starts loading a value that is needed soon.
+    #[inline(always)]
+    pub(crate) fn prefetch_value(&self, row: usize, column: usize) {
+        prefetch(self.address(row * self.columns + column).0);
+    }
+
     /// Starts loading a row that is needed soon. The processor follows up on long rows itself.
     #[inline(always)]
-    pub fn prefetch(&self, row: usize) {
-        let (start, size) = match self.values {
-            Values::F32(values) => (values.as_ptr().cast::<u8>(), size_of::<f32>()),
-            Values::F64(values) => (values.as_ptr().cast::<u8>(), size_of::<f64>()),
-        };
-        let bytes = self.columns * size;
-        let start = start.wrapping_add(row * bytes);
-        let end = bytes.min(512);
+    pub(crate) fn prefetch(&self, row: usize) {
+        let (start, size) = self.address(row * self.columns);
+        let end = (self.columns * size).min(512);
         let mut offset = 0;
         while offset < end {
             prefetch(start.wrapping_add(offset));
@@ -82,11 +97,6 @@ impl<'a> Rows<'a> {
 /// A float type that rows are stored in.
 pub(crate) trait Stored: Copy + Default + Into<f64> {
     fn widen<S: Simd>(simd: S, four: &[Self; 4]) -> f64x4<S>;
-
-    #[inline(always)]
-    fn wide(self) -> f64 {
-        self.into()
-    }
 
     /// `count` fours of values from `start` on. The last may run on into the next row. Past the end
     /// of `values` they are 0, by way of a copy in `spare`.

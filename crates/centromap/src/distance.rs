@@ -63,7 +63,7 @@ impl Distance {
 
     /// Roughly how many Euclidean rounds one round is worth on a small table, for budgets.
     pub(crate) fn round_cost(self) -> usize {
-        if self == Self::Manhattan { 5 } else { 1 }
+        if self == Self::Manhattan { 3 } else { 1 }
     }
 
     /// The distance that a cost in [`Self::metric`] stands for.

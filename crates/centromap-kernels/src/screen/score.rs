@@ -36,7 +36,7 @@ fn score_by<'a, S: Simd, const N: usize>(
     (listed, scores): (&'a [Ticket], &'a mut [Lanes]),
     least: &mut f32x16<S>,
 ) -> (&'a [Ticket], &'a mut [Lanes]) {
-    let simd = least.token();
+    let (simd, one) = (least.token(), std::hint::black_box(1.0));
 
     let (groups, listed_rest) = listed.as_chunks::<N>();
     let (scores, scores_rest) = scores.as_chunks_mut::<N>();
@@ -50,7 +50,7 @@ fn score_by<'a, S: Simd, const N: usize>(
         for word in code.header()..tile.len() {
             let rows = f32x16::load_array_ref(simd, &tile[word]);
             for (total, centroid) in totals.iter_mut().zip(centroids) {
-                *total = accumulate(code, *total, rows, f32x16::splat(simd, centroid[word]));
+                *total = accumulate(code, one, *total, rows, f32x16::splat(simd, centroid[word]));
             }
         }
         for ((mut total, centroid), score) in totals.into_iter().zip(centroids).zip(scores) {
@@ -70,6 +70,7 @@ fn score_by<'a, S: Simd, const N: usize>(
 #[inline(always)]
 fn accumulate<S: Simd>(
     code: Code,
+    one: f32,
     total: f32x16<S>,
     rows: f32x16<S>,
     centroid: f32x16<S>,
@@ -77,8 +78,13 @@ fn accumulate<S: Simd>(
     match code {
         Code::Integer => (total.bitcast::<i32x16<S>>() + dot(rows, centroid)).bitcast(),
         Code::Float(Metric::Squared) => (rows - centroid).mul_add_precise(rows - centroid, total),
-        Code::Float(Metric::Manhattan) => total + (rows - centroid).abs(),
-        Code::Float(Metric::Chebyshev) => total.max((rows - centroid).abs()),
+        // Multiplying by a 1 that the compiler cannot see leaves the adders to the differences.
+        Code::Float(Metric::Manhattan) => (rows - centroid).abs().mul_add(one, total),
+        Code::Float(Metric::Chebyshev) => {
+            // Magnitudes order as their bits do, and an integer maximum spares the adders too.
+            let gap: i32x16<S> = (rows - centroid).abs().bitcast();
+            gap.max(total.bitcast::<i32x16<S>>()).bitcast()
+        }
     }
 }
 

@@ -9,6 +9,9 @@ use super::update::Centres;
 use crate::points::Extents;
 use crate::{Distance, Monitor, Points, Result};
 
+/// All compact copies of the rows together take no more than the rows do, their headers and this.
+const SPARE_BYTES: usize = 48 << 20;
+
 /// Rows in memory or in a memory map, with all that carries over from round to round.
 pub(super) struct Resident<'a> {
     pub space: &'a Space<'a>,
@@ -51,9 +54,11 @@ impl<'a> Resident<'a> {
     pub fn new(space: &'a Space, room: Room, monitor: &'a dyn Monitor) -> Self {
         let screen = room.screen(space);
         let strategy = Strategy::choose(&screen, room.centroids);
+        let most = room.cache_bytes.min(space.rows().bytes() + 8 * space.count() + SPARE_BYTES);
+        let cache_bytes = most.saturating_sub(Centres::share_of_cache(space, room.cache_bytes));
         Self::with_tiles(
             space,
-            Tiles::new(space, screen, strategy, room.centroids, room.cache_bytes),
+            Tiles::new(space, screen, strategy, room.centroids, cache_bytes),
             room,
             monitor,
         )
@@ -65,7 +70,7 @@ impl<'a> Resident<'a> {
         room: Room,
         monitor: &'a dyn Monitor,
     ) -> Self {
-        let centres = Centres::new(space, &room.extents, room.centroids);
+        let centres = Centres::new(space, &room.extents, room.centroids, room.cache_bytes);
         let recentred = Array2::zeros((0, space.columns()));
         Self { space, monitor, tiles, centres, followed: false, recentred, sse: None }
     }

@@ -1,7 +1,7 @@
 //! Labelling the same rows round after round, from a compact copy of them.
 
 use centromap_kernels::screen::{Bounds, Code, Goal, LANES, Lanes, Lines, Scratch, Screen, Slack};
-use centromap_kernels::{Metric, Values, exact, sums, zeroed};
+use centromap_kernels::{Metric, exact, sums, zeroed};
 use ndarray::Array2;
 
 use super::choice::{cycles_per_tile, tiles_per_task, too_coarse};
@@ -124,10 +124,7 @@ impl<'a> Tiles<'a> {
         (self.cache, self.cache_filled) =
             (cache_for(&self.screen, self.space.count(), self.cache_bytes), false);
         if self.strategy == Strategy::Bounded {
-            let input = match self.space.rows().values {
-                Values::F32(values) => size_of_val(values),
-                Values::F64(values) => size_of_val(values),
-            };
+            let input = self.space.rows().bytes();
             let room =
                 SLACK_BYTES + input.min(self.cache_bytes).saturating_sub(size_of_val(&*self.cache));
             let bounded = tiles.min(room / (self.slacks_per_tile * size_of::<Slack>()));

@@ -12,7 +12,7 @@ use crate::kmeans::assign::{Strategy, Tiles};
 use crate::kmeans::lloyd::refill;
 use crate::kmeans::resident::{Resident, Room};
 use crate::kmeans::space::Space;
-use crate::kmeans::{Assigner, Step};
+use crate::kmeans::{Assigner, Step, centroids_of};
 use crate::{Distance, Points, random};
 
 const ROUNDS: usize = 5;
@@ -119,7 +119,7 @@ fn every_path_follows_the_oracle_round_by_round() {
                 extents: case.points.extents(),
                 largest_start: 1.0,
                 centroids: k,
-                cache_bytes: 0,
+                cache_bytes: if seed % 3 == 0 { 0 } else { usize::MAX },
             };
             let mut codes = vec![Code::Float(space.metric())];
             codes.extend((space.metric() == Code::Integer.metric()).then_some(Code::Integer));
@@ -187,4 +187,38 @@ fn the_assigner_finds_the_oracles_two_nearest() {
             }
         }
     });
+}
+
+#[test]
+fn medians_are_those_of_sorting() {
+    let random = &mut random::stream(1, 0);
+    for count in [1, 2, 3, 8, 9, 100, 101, 33_000] {
+        let values = Array2::from_shape_fn((count, 9), |(row, column)| {
+            let normal: f64 = random.sample(StandardNormal);
+            match column {
+                0 => normal,
+                1 => normal.round(),
+                2 => normal.max(0.0),
+                3 => normal.round() / 3.0,
+                4 => normal + 1.7e15,
+                5 => (row % 2) as f64 * 1e6 + normal * 1e-9,
+                // Values that underflow when they are counted in steps.
+                6 => normal * if row % 3 == 0 { 1e110 } else { 1e-300 },
+                // The rows that a ruler is fitted to are unlike all the others.
+                7 => normal + if (0..64).any(|at| at * count / 64 == row) { 0.0 } else { 1e4 },
+                _ => -2.5,
+            }
+        });
+        let sorted = values.columns().into_iter().map(|column| {
+            let mut sorted = column.to_vec();
+            sorted.sort_by(f64::total_cmp);
+            sorted[(count - 1) / 2].midpoint(sorted[count / 2])
+        });
+        let (expected, points) =
+            (array(&vec![sorted.collect()]), Points::new(values.view()).unwrap());
+        on_every_level(|level| {
+            let found = centroids_of(&points, &vec![0; count], 1, Distance::Manhattan).unwrap();
+            assert_eq!(found, expected, "{count} rows, {level}");
+        });
+    }
 }

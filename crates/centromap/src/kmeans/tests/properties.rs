@@ -50,6 +50,11 @@ fn results_have_the_same_bits_on_any_threads_and_cache() {
         };
         let single = run(1, usize::MAX);
         assert!(single == run(2, usize::MAX) && single == run(5, 1 << 20), "k={k}, {effort}");
+        let settings = KMeans { effort, max_rounds: 6, ..KMeans::new(k) };
+        assert!(
+            single == threads::lead(Some(3), || fit(&settings, &values)).unwrap(),
+            "k={k}, {effort}"
+        );
     }
 }
 
@@ -192,27 +197,6 @@ fn sums_of_shards_merge_into_those_of_the_whole() {
         centroids_of(&Points::new(values.view()).unwrap(), &labels, 3, Distance::Euclidean)
             .unwrap()
     );
-}
-
-#[test]
-fn medians_of_large_clusters_are_exact_even_where_the_sample_misleads() {
-    for rows in [100, 101, 4_096, 4_097] {
-        let mut values = blobs(rows, 19, 1, 0.0);
-        values.slice_mut(s![..;16, 3]).fill(50.0);
-        values.column_mut(18).mapv_inplace(f64::round);
-        let found = centroids_of(
-            &Points::new(values.view()).unwrap(),
-            &vec![0; rows],
-            1,
-            Distance::Manhattan,
-        )
-        .unwrap();
-        for (column, &found) in values.columns().into_iter().zip(&found) {
-            let mut sorted = column.to_vec();
-            sorted.sort_by(f64::total_cmp);
-            assert_eq!(found, (sorted[(rows - 1) / 2] + sorted[rows / 2]) / 2.0);
-        }
-    }
 }
 
 #[test]

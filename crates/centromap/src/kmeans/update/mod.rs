@@ -6,6 +6,7 @@ mod sums;
 use centromap_kernels::sums::NOWHERE;
 use ndarray::Array2;
 
+use medians::Medians;
 pub use sums::PartialSums;
 
 use super::FarRow;
@@ -19,12 +20,22 @@ pub(super) struct Centres<'a> {
     sums: PartialSums,
     /// The labels that `sums` stands for.
     summed: Vec<u32>,
+    /// For Manhattan distance, once it is needed.
+    medians: Option<Medians<'a>>,
+    keep_marks: bool,
 }
 
 impl<'a> Centres<'a> {
-    pub fn new(space: &'a Space, extents: &Extents, capacity: usize) -> Self {
+    /// The part of `cache_bytes` that the centres of these rows take.
+    pub fn share_of_cache(space: &Space, cache_bytes: usize) -> usize {
+        let wanted = if space.distance == Distance::Manhattan { Medians::bytes(space) } else { 0 };
+        if wanted <= cache_bytes { wanted } else { 0 }
+    }
+
+    pub fn new(space: &'a Space, extents: &Extents, capacity: usize, cache_bytes: usize) -> Self {
         let sums = PartialSums::new(extents, space.distance, capacity, space.columns());
-        Self { space, sums, summed: Vec::new() }
+        let keep_marks = Self::share_of_cache(space, cache_bytes) > 0;
+        Self { space, sums, summed: Vec::new(), medians: None, keep_marks }
     }
 
     /// Catches up with `labels`.
@@ -57,7 +68,11 @@ impl<'a> Centres<'a> {
         let mut changed = self.sums.take_changed();
         changed.iter_mut().zip(stale).for_each(|(changed, stale)| *changed |= stale);
         if self.space.distance == Distance::Manhattan {
-            medians::update(self.space, &self.summed, &changed, &self.sizes(), centroids, monitor)?;
+            let medians = match &mut self.medians {
+                Some(medians) => medians,
+                None => self.medians.insert(Medians::new(self.space, self.keep_marks, monitor)?),
+            };
+            medians.update(&self.summed, &changed, &self.sums.sizes(), centroids, monitor)?;
         } else {
             self.sums.update(&changed, centroids);
         }
@@ -77,7 +92,7 @@ pub fn centroids_of(
     check_labels(points, labels, k)?;
     let space = Space::new(points, distance, &())?;
     let mut centroids = Array2::zeros((k, points.columns()));
-    let mut centres = Centres::new(&space, &points.extents(), k);
+    let mut centres = Centres::new(&space, &points.extents(), k, 0);
     centres.follow(labels, &())?;
     centres.recentre(&mut centroids, &[], &())?;
     Ok(centroids)
