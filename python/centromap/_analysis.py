@@ -32,12 +32,7 @@ class Analysis(Report):
     @property
     def names(self) -> list[str]:
         """Each cluster's name."""
-        return [cluster["name"] for cluster in self.clusters]
-
-    @property
-    def warnings(self) -> list[str]:
-        """What to distrust. Each was also raised as a `DataWarning`."""
-        return list(self.to_dict()["warnings"])
+        return self._native.names()
 
     @property
     def model(self) -> Model:
@@ -109,8 +104,11 @@ def map(data: Any, labels: str | ArrayLike | None = None, **options: Unpack[Opti
     """
     reading, threads = reading_json(options), options.get("threads")
     _native.Analysis.check(options_json(options))
-    if labels is None or isinstance(labels, str):
-        table, column = _tables.read(data, reading, threads), labels
+    if labels is None or isinstance(labels, str | int):
+        table, column = (
+            _tables.read(data, reading, threads),
+            labels if labels is None else str(labels),
+        )
     else:
         columns, column = _with_labels(data, labels, options)
         table = _native.Table.from_columns(columns, reading, threads, None)

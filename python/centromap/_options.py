@@ -1,7 +1,6 @@
 """Keyword arguments, turned into the JSON of the options that the command takes."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -70,10 +69,6 @@ def _plain(name: str, value: Any) -> Any:
             raise ValueError(f"a range for k goes in steps of 1, unlike {value}")
         case "k", (low, high):
             return f"{low}..{high}"
-        case "grid", str():
-            if not (sides := re.fullmatch(r"(\d+)x(\d+)", value.lower())):
-                raise ValueError(f"grid is (rows, columns) or text such as '20x20', not {value!r}")
-            return [int(side) for side in sides.groups()]
         case "header", bool():
             return "yes" if value else "no"
         case "use" | "ignore" | "missing" | "numbers", _:

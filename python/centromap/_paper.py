@@ -33,7 +33,7 @@ def compare(
     reading, threads = reading_json(options), options.get("threads")
     tables = [(name, _tables.read(data, reading, threads)) for name, data in _named(datasets)]
     report = Report(_native.Report.compare(tables, options_json(options, k), methods, runs))
-    warn(report.to_dict().get("warnings", ()))
+    warn(report.warnings)
     return report
 
 
@@ -51,7 +51,7 @@ def steps(
     table = _tables.read(data, reading_json(options), options.get("threads"))
     rows = start.split(",") if isinstance(start, str) else [str(row) for row in start]
     report = Report(_native.Report.steps(table, options_json(options, k), rows))
-    warn(report.to_dict().get("warnings", ()))
+    warn(report.warnings)
     return report
 
 

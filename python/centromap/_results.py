@@ -26,6 +26,11 @@ class Report:
     def __init__(self, native: _native.Report | _native.Analysis) -> None:
         self._native = native
 
+    @property
+    def warnings(self) -> list[str]:
+        """What to distrust. Each was also raised as a `DataWarning`."""
+        return self._native.warnings()
+
     def to_dict(self) -> dict[str, Any]:
         """What the command gives with `--json`."""
         result: dict[str, Any] = json.loads(self._native.json())

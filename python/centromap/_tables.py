@@ -1,12 +1,14 @@
 """Paths, arrays and data frames, turned into the one kind of table that Rust analyses."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from types import NoneType
 from typing import Any, Literal, TypeAlias
 
 import narwhals.stable.v2 as nw
 import numpy as np
+from numpy.typing import NDArray
 
 from centromap import _native
 from centromap._arrays import Floats, as_rows
@@ -15,9 +17,7 @@ from centromap._arrays import Floats, as_rows
 Column: TypeAlias = tuple[
     str, Literal["numbers", "dates", "labels", "cells"], Floats | list[str | None]
 ]
-
-# Above this, a float64 no longer holds every whole number, and ids would be changed.
-_EXACT_INTEGERS = 2**53
+_NOT_IN_NUMPY = (nw.Decimal, nw.Int128, nw.UInt128)
 
 
 def read(
@@ -28,6 +28,8 @@ def read(
         return _native.Table.read(existing(data), reading, threads, model)
     if (frame := frame_columns(data)) is not None:
         return _native.Table.from_columns(frame, reading, threads, model)
+    if isinstance(data, Mapping):
+        raise TypeError("the table must be a path, an array or a data frame, not a mapping")
     return _native.Table.from_array(as_rows(data, "the table"))
 
 
@@ -60,22 +62,34 @@ def frame_columns(data: Any) -> list[Column] | None:
 def label_column(name: str, labels: Any) -> Column:
     """Numbers stay numbers, so that clusters keep their order."""
     array = np.asarray(labels)
-    if array.ndim == 1 and array.dtype.kind in "iuf":
+    if array.ndim != 1:
+        raise ValueError(f"labels must have 1 dimension, not shape {array.shape}")
+    if array.dtype.kind == "f" or (array.dtype.kind in "iu" and _fit_floats(array)):
         return name, "numbers", array.astype(np.float64)
-    return name, "labels", texts(labels)
+    series = nw.from_native(labels, series_only=True, pass_through=True)
+    if isinstance(series, nw.Series):
+        return name, "labels", _texts(series)
+    # Only NaN differs from itself.
+    cells = [None if cell is None or cell != cell else _text(cell) for cell in array.tolist()]
+    return name, "labels", cells
 
 
-def texts(values: Any) -> list[str | None]:
-    """One text for each value of a series or a sequence; None for a missing one."""
-    series = nw.from_native(values, series_only=True, pass_through=True)
-    if not isinstance(series, nw.Series):
-        array = np.asarray(values)
-        if array.ndim != 1:
-            raise ValueError(f"labels must have 1 dimension, not shape {array.shape}")
-        # Only NaN differs from itself.
-        return [None if cell is None or cell != cell else _text(cell) for cell in array.tolist()]
-    cells = zip(series.to_list(), series.is_null().to_list(), strict=True)
-    return [None if missing else _text(cell) for cell, missing in cells]
+def _fit_floats(integers: NDArray[Any]) -> bool:
+    """Beyond 2**53, a float64 no longer holds every whole number, and ids would be changed."""
+    return not ((integers >= 2**53) | (integers <= -(2**53))).any()
+
+
+def _texts(series: nw.Series[Any]) -> list[str | None]:
+    """One text for each value; None for a missing one."""
+    # The frame's own library writes these out many times sooner than Python would.
+    if series.dtype in (nw.Date, nw.Datetime):
+        series = series.cast(nw.String)
+    cells: list[Any] = series.to_list()
+    for row in np.flatnonzero(series.is_null().to_numpy()):
+        cells[row] = None
+    if series.dtype == nw.String and set(map(type, cells)) <= {str, NoneType}:
+        return cells
+    return [None if cell is None else _text(cell) for cell in cells]
 
 
 def _pandas_columns(frame: Any) -> Iterator[Column]:
@@ -83,13 +97,17 @@ def _pandas_columns(frame: Any) -> Iterator[Column]:
     for level in map(frame.index.get_level_values, range(frame.index.nlevels)):
         if (level.name is not None or level.dtype.kind == "O") and level.name not in frame:
             name = "index" if level.name is None else str(level.name)
-            yield name, "labels", texts(level.to_series())
+            yield name, "labels", _texts(nw.from_native(level.to_series(), series_only=True))
     for name, series in frame.items():
         yield from _columns(str(name), nw.from_native(series, series_only=True))
 
 
 def _columns(name: str, series: Any) -> list[Column]:
-    """Lists of numbers, such as embeddings, are spread over columns, as in a Parquet file."""
+    """Structs, and lists of numbers such as embeddings, are spread out as in a Parquet file."""
+    if isinstance(series.dtype, nw.Struct):
+        fields = (field.name for field in series.dtype.fields)
+        parts = (_columns(f"{name}.{field}", series.struct.field(field)) for field in fields)
+        return [column for part in parts for column in part]
     if series.dtype.is_nested() or series.dtype == nw.Object:
         present = series.drop_nulls().to_numpy()
         if len(present) and np.ndim(present[0]) == 1:
@@ -105,13 +123,13 @@ def _columns(name: str, series: Any) -> list[Column]:
 
 def _column(name: str, series: nw.Series[Any]) -> Column:
     if series.dtype.is_numeric():
-        floats = series.cast(nw.Float64) if series.dtype.is_decimal() else series
+        floats = series.cast(nw.Float64) if series.dtype in _NOT_IN_NUMPY else series
         numbers = np.require(floats.to_numpy(), np.float64, ["C", "A"])
-        if not (series.dtype.is_integer() and (np.abs(numbers) > _EXACT_INTEGERS).any()):
+        if not series.dtype.is_integer() or _fit_floats(numbers):
             return name, "numbers", numbers
     if series.dtype.is_temporal():
-        return name, "dates", texts(series)
-    return name, "labels" if series.dtype in (nw.Categorical, nw.Enum) else "cells", texts(series)
+        return name, "dates", _texts(series)
+    return name, "labels" if series.dtype in (nw.Categorical, nw.Enum) else "cells", _texts(series)
 
 
 def _text(cell: Any) -> str:

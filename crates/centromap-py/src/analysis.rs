@@ -1,17 +1,18 @@
 //! The whole job on a table, and its views.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use centromap::analysis::{self, Outcome};
+use centromap::explain::Space;
 use centromap::options::Options;
-use centromap_report::{outputs, text, visual};
+use centromap_report::{Source, outputs, text, visual};
 use pyo3::prelude::*;
 
 use crate::arrays::{Labels, optional_labels};
 use crate::convert::{exception, from_json, to_json};
 use crate::model::Model;
 use crate::runner::thread_count;
-use crate::table::{Table, save};
+use crate::table::{Table, TextColumns, save};
 
 /// The options, with the thread count that the runner will use.
 pub fn options(json: &str) -> PyResult<Options> {
@@ -26,8 +27,32 @@ pub struct Analysis {
     table: Py<Table>,
 }
 
+/// Of the table's cells, a pickle holds only the ids that are saved beside the labels.
+type Pickled = (analysis::Analysis, Space, Vec<Option<u32>>, TextColumns, Source);
+
 #[pymethods]
 impl Analysis {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        json: &str,
+        model: Option<&Model>,
+        path: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let (analysis, space, labels, ids, source): Pickled = from_json(json)?;
+        let (analysis, model) =
+            (analysis::Analysis { space, ..analysis }, model.map(|model| model.0.clone()));
+        let table = Py::new(py, Table::of_texts(ids, path, source)?)?;
+        Ok(Self { outcome: Outcome { analysis, labels, model }, table })
+    }
+
+    fn __getnewargs__(&self, py: Python<'_>) -> PyResult<(String, Option<Model>, Option<&Path>)> {
+        let (Outcome { analysis, labels, .. }, table) = (&self.outcome, self.table.get());
+        let ids = table.texts(py, analysis.ids())?;
+        let json = to_json(&(analysis, &analysis.space, labels, ids, &table.source))?;
+        Ok((json, self.model(), table.path()))
+    }
+
     /// Refuses bad options before a large table is read.
     #[staticmethod]
     fn check(json: &str) -> PyResult<()> {
@@ -54,6 +79,14 @@ impl Analysis {
 
     fn labels<'py>(&self, py: Python<'py>) -> Labels<'py> {
         optional_labels(py, self.outcome.labels.iter().copied())
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.outcome.analysis.names()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.outcome.analysis.warnings.clone()
     }
 
     fn model(&self) -> Option<Model> {

@@ -28,15 +28,10 @@ pub fn place(
         let rows = members.as_ref().map(|(rows, _)| points(*rows, None)).transpose()?;
         let members = rows.as_ref().zip(members.as_ref());
         let request = Request {
-            distance: options.distance.unwrap_or_default(),
-            method: options.method.unwrap_or_default(),
-            grid: options.grid,
-            seed: options.seed,
-            generations: options.generations.unwrap_or(layout::DEFAULT_GENERATIONS),
             earlier: start.as_deref().map(Earlier::StartFrom),
             members: members.map(|(points, (_, labels))| Members { points, labels }),
             weights: weights.as_deref(),
-            ..Request::new(centroids.view())
+            ..options.map_request(centroids.view())
         };
         layout::place(&request, monitor)
     })?;

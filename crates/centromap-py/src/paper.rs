@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use centromap::compare::Plan;
+use centromap::compare::{Comparison, Plan};
+use centromap::steps::Steps;
 use centromap::weights;
-use centromap_report::{
-    experiment,
-    outputs::{self, File},
-};
+use centromap_report::{Source, experiment, outputs, visual};
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::options;
-use crate::convert::{choice, to_json};
+use crate::convert::{choice, from_json, to_json};
 use crate::runner::run;
 use crate::table::{Lent, Table, save};
 
@@ -24,19 +23,30 @@ pub fn rank(py: Python<'_>, table: &Table, json: &str) -> PyResult<(String, Vec<
     Ok((to_json(&ranking)?, ranking.warnings))
 }
 
-/// A result in each of its forms.
+/// A comparison or a run of steps, and the files that it must never be saved over.
 #[pyclass(frozen, module = "centromap._native")]
 pub struct Report {
-    json: String,
-    text: String,
-    /// The files that such a report can have, and those that this one has.
-    names: &'static [&'static str],
-    files: Vec<File>,
+    found: Found,
     inputs: Vec<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Found {
+    Comparison(Comparison),
+    Steps(Steps, Source),
 }
 
 #[pymethods]
 impl Report {
+    #[new]
+    fn new(json: &str, inputs: Vec<PathBuf>) -> PyResult<Self> {
+        Ok(Self { found: from_json(json)?, inputs })
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(String, &[PathBuf])> {
+        Ok((to_json(&self.found)?, &self.inputs))
+    }
+
     #[staticmethod]
     fn compare(
         py: Python<'_>,
@@ -61,16 +71,10 @@ impl Report {
         let comparison = run(py, options.threads, |monitor| {
             centromap::compare::compare(&tables, &options, &plan, monitor)
         })?;
+        let inputs = named.iter().filter_map(|(_, table)| table.get().path());
         Ok(Self {
-            json: to_json(&comparison)?,
-            text: experiment::comparison_text(&comparison),
-            names: &outputs::COMPARE_FILES,
-            files: outputs::compare_files(&comparison),
-            inputs: named
-                .iter()
-                .filter_map(|(_, table)| table.get().path())
-                .map(Path::to_owned)
-                .collect(),
+            found: Found::Comparison(comparison),
+            inputs: inputs.map(Path::to_owned).collect(),
         })
     }
 
@@ -80,30 +84,48 @@ impl Report {
         let steps = input.run(py, options.threads, |table, monitor| {
             centromap::steps::steps(table, &options, &start, monitor)
         })?;
-        Ok(Self {
-            json: to_json(&steps)?,
-            text: experiment::steps_text(&steps),
-            names: &outputs::STEPS_FILES,
-            files: outputs::steps_files(&steps, &input.source),
-            inputs: input.path().into_iter().map(Path::to_owned).collect(),
-        })
+        let inputs = input.path().into_iter().map(Path::to_owned).collect();
+        Ok(Self { found: Found::Steps(steps, input.source.clone()), inputs })
     }
 
-    fn json(&self) -> &str {
-        &self.json
+    fn warnings(&self) -> Vec<String> {
+        match &self.found {
+            Found::Comparison(comparison) => comparison.warnings().collect(),
+            Found::Steps(steps, _) => steps.warnings.clone(),
+        }
     }
 
-    fn text(&self) -> &str {
-        &self.text
+    fn json(&self) -> PyResult<String> {
+        match &self.found {
+            Found::Comparison(comparison) => to_json(comparison),
+            Found::Steps(steps, _) => to_json(steps),
+        }
+    }
+
+    fn text(&self) -> String {
+        match &self.found {
+            Found::Comparison(comparison) => experiment::comparison_text(comparison),
+            Found::Steps(steps, _) => experiment::steps_text(steps),
+        }
     }
 
     fn html(&self) -> String {
-        let page = self.files.iter().find(|(name, _)| *name == "report.html");
-        String::from_utf8_lossy(&page.expect("every report has a page").1).into_owned()
+        match &self.found {
+            Found::Comparison(comparison) => visual::compare_html(comparison),
+            Found::Steps(steps, source) => visual::steps_html(steps, source),
+        }
     }
 
     fn save(&self, py: Python<'_>, folder: PathBuf) -> PyResult<()> {
+        let (names, files): (&[_], _) = match &self.found {
+            Found::Comparison(comparison) => {
+                (&outputs::COMPARE_FILES, outputs::compare_files(comparison))
+            }
+            Found::Steps(steps, source) => {
+                (&outputs::STEPS_FILES, outputs::steps_files(steps, source))
+            }
+        };
         let inputs: Vec<&Path> = self.inputs.iter().map(PathBuf::as_path).collect();
-        save(py, &folder, self.names, &self.files, &inputs)
+        save(py, &folder, names, &files, &inputs)
     }
 }

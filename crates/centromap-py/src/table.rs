@@ -17,6 +17,9 @@ use crate::convert::{exception, from_json};
 use crate::model::Model;
 use crate::runner::run;
 
+/// Each column's name and cells.
+pub type TextColumns = Vec<(String, Vec<Option<String>>)>;
+
 /// A table, and where it came from.
 #[pyclass(frozen, module = "centromap._native")]
 pub struct Table {
@@ -98,6 +101,24 @@ fn texts(cells: &Bound<PyAny>) -> PyResult<Texts> {
 }
 
 impl Table {
+    /// Some columns of an earlier table, as [`Table::texts`] gave them.
+    pub fn of_texts(columns: TextColumns, path: Option<PathBuf>, source: Source) -> PyResult<Self> {
+        let column = |(name, cells)| Column::text(name, Texts::from_iter(cells));
+        let table = table::Table::new(columns.into_iter().map(column).collect());
+        Ok(Self { body: Body::Owned(table.map_err(exception)?), path, source })
+    }
+
+    /// The cells of the named columns.
+    pub fn texts(&self, py: Python<'_>, names: Vec<String>) -> PyResult<TextColumns> {
+        self.run(py, None, |table, _| {
+            let column = |name: String| {
+                let cells = table.column(table.find(&name)?).cells;
+                Ok((name, (0..table.rows()).map(|row| cells.text(row).map(String::from)).collect()))
+            };
+            names.into_iter().map(column).collect()
+        })
+    }
+
     /// Runs `job` on the table, as [`run`] does.
     pub fn run<T: Send>(
         &self,

@@ -2,6 +2,7 @@
 
 pub mod experiment;
 pub mod outputs;
+mod phrases;
 mod source;
 pub mod text;
 pub mod visual;

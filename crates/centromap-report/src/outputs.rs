@@ -2,7 +2,6 @@
 
 use centromap::analysis::Outcome;
 use centromap::compare::Comparison;
-use centromap::prepare::Role;
 use centromap::steps::Steps;
 use centromap::table::Table;
 use rayon::prelude::*;
@@ -37,10 +36,7 @@ pub fn fit_file(name: &str, outcome: &Outcome, table: &Table, source: &Source) -
         "map.svg" => visual::map_svg(analysis, source).into_bytes(),
         "map.png" => visual::map_png(analysis, source),
         "labels.csv" => {
-            let ids = analysis.columns.iter().filter(|column| column.role == Role::Id);
-            let ids: Vec<String> = ids.map(|column| column.name.clone()).collect();
-            let names: Vec<String> = analysis.clusters.iter().map(|c| c.name.clone()).collect();
-            centromap_io::labels_csv(table, &ids, &outcome.labels, &names)
+            centromap_io::labels_csv(table, &analysis.ids(), &outcome.labels, &analysis.names())
         }
         _ => outcome.model.as_ref()?.to_json().into_bytes(),
     };

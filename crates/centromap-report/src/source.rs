@@ -1,9 +1,10 @@
 //! Where a table came from.
 
 use centromap::analysis::{Analysis, Origin};
+use serde::{Deserialize, Serialize};
 
 /// What a report says of its input, and needs in order to give the command that repeats the run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     /// The file's name. Leave its folders out, since reports are handed on. Empty for no file.
     pub name: String,

@@ -1,14 +1,19 @@
 // Numbers in the same style as the rest of the report.
 
-const SHORT = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+/** @type {Intl.NumberFormat[]} By their count of decimals. */
+const FORMATS = [];
 
-/** @param {number} value */
-export function number(value) {
+/**
+ * @param {number} value
+ * @param {number} least The decimals to show even beyond three significant digits.
+ */
+export function number(value, least = 0) {
   const size = Math.abs(value);
   if (size === 0) return "0";
   if (size < 1e-4 || size >= 1e15) return value.toExponential(2).replace("+", "");
-  return (size < 100 ? SHORT : WHOLE).format(value);
+  const decimals = Math.max(least, 2 - Math.floor(Math.log10(size)));
+  FORMATS[decimals] ??= new Intl.NumberFormat("en", { maximumFractionDigits: decimals });
+  return FORMATS[decimals].format(value);
 }
 
 /** @param {number} share */
@@ -23,7 +28,10 @@ export function measureName({ column, category }) {
   return category === null ? column : `${column}: ${category}`;
 }
 
-/** @param {Measure} measure */
-export function measureFormat({ category }) {
-  return category === null ? number : percent;
+/**
+ * @param {Measure} measure
+ * @returns {(value: number) => string}
+ */
+export function measureFormat({ category, decimals }) {
+  return category === null ? (value) => number(value, decimals) : percent;
 }

@@ -32,6 +32,8 @@ interface Measure {
   category: string | null;
   feature: boolean;
   overall: number;
+  /** The least that a value is shown with. */
+  decimals: number;
   deviation: number;
   values: (number | null)[];
 }

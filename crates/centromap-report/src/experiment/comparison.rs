@@ -6,6 +6,7 @@ use centromap::compare::{Comparison, DatasetResult, MethodResult, PAPER_DISTANCE
 use centromap::explain::words::{count, number};
 use centromap::layout::Method;
 use centromap::weights::Weighting;
+use indexmap::IndexSet;
 
 use super::table::{TextTable, UNDEFINED};
 
@@ -130,12 +131,8 @@ fn errors(comparison: &Comparison) -> TextTable {
 }
 
 fn dbm2(comparison: &Comparison) -> TextTable {
-    let mut methods: Vec<Method> = Vec::new();
-    for &method in mapped(comparison).flat_map(|dataset| dataset.methods.keys()) {
-        if !methods.contains(&method) {
-            methods.push(method);
-        }
-    }
+    let methods: IndexSet<&Method> =
+        mapped(comparison).flat_map(|dataset| dataset.methods.keys()).collect();
     let mut table = TextTable::new(
         "DBM2 of the maps, lower is better (the paper's Figure 2)",
         &["Dataset"],
@@ -144,7 +141,7 @@ fn dbm2(comparison: &Comparison) -> TextTable {
     for dataset in mapped(comparison) {
         let figure =
             |method| or_undefined(dataset.methods.get(method).and_then(|result| result.dbm2));
-        table.push(&[&dataset.name], methods.iter().map(figure));
+        table.push(&[&dataset.name], methods.iter().copied().map(figure));
     }
     if table.rows.len() < comparison.datasets.len() {
         table.note = "Any map of two clusters scores 0, so those datasets are left out.".into();

@@ -7,8 +7,9 @@ mod ranking;
 mod steps;
 mod table;
 
-pub use comparison::{comparison_text, tables};
-pub use figures::{dbm2_svg, sse_svg};
+pub use comparison::comparison_text;
+pub(crate) use comparison::tables;
+pub(crate) use figures::{dbm2_svg, sse_svg};
 pub use ranking::ranking_text;
 pub use steps::steps_text;
-pub use table::TextTable;
+use table::TextTable;

@@ -1,7 +1,7 @@
 //! The table of clusters, in the file's own units.
 
 use centromap::analysis::{Analysis, Origin};
-use centromap::explain::words::{count, counted, number, percent};
+use centromap::explain::words::{count, counted, decimals_for, number, percent};
 use centromap::explain::{Cluster, Spread, Value};
 use console::measure_text_width;
 
@@ -24,9 +24,11 @@ struct Column {
 impl Column {
     fn new(heading: &str, cells: Vec<(Tone, String)>) -> Self {
         let widest_cell = cells.iter().map(|cell| measure_text_width(&cell.1)).max().unwrap_or(0);
-        // The heading breaks at spaces and underscores, at the narrowest width that fits its lines.
-        let words: Vec<String> =
-            heading.split_inclusive([' ', '_']).map(|word| shorten(word, WIDEST)).collect();
+        // The heading breaks between words, at the narrowest width that fits its lines.
+        let words: Vec<String> = heading
+            .split_inclusive([' ', '_', '-', '.', '/'])
+            .map(|word| shorten(word, WIDEST))
+            .collect();
         let lines = |width: usize| {
             let mut lines: Vec<String> = Vec::new();
             for word in &words {
@@ -130,7 +132,7 @@ fn feature(analysis: &Analysis, listed: &[&Cluster], at: usize) -> Column {
                 .map(|value| if let Value::Number(value) = value { Some(*value) } else { None });
             let format = aligned(
                 numbers.clone().flatten().fold(mean.abs(), |most, value| most.max(value.abs())),
-                *deviation,
+                profile.decimals(),
             );
             let cell = |value: Option<f64>| {
                 let tone = match value.map(|value| (value - mean) / deviation) {
@@ -142,8 +144,9 @@ fn feature(analysis: &Analysis, listed: &[&Cluster], at: usize) -> Column {
             };
             numbers.map(cell).chain([(Tone::Faint, format(*mean))]).collect()
         }
-        Spread::Categories { values: levels, .. } => {
-            let whole = (Tone::Faint, shorten(levels.first().map_or("", String::as_str), WIDEST));
+        Spread::Categories { values: levels, overall, .. } => {
+            let commonest = levels.iter().zip(overall).min_by(|a, b| b.1.total_cmp(a.1));
+            let whole = (Tone::Faint, shorten(commonest.map_or("", |pair| pair.0), WIDEST));
             values
                 .map(|value| (Tone::Plain, shorten(&value.to_string(), WIDEST)))
                 .chain([whole])
@@ -153,12 +156,10 @@ fn feature(analysis: &Analysis, listed: &[&Cluster], at: usize) -> Column {
     Column::new(&profile.column, cells)
 }
 
-/// Writes a column's numbers with one count of decimals: enough for three digits of the largest,
-/// and for a digit of the spread.
-fn aligned(largest: f64, deviation: f64) -> impl Fn(f64) -> String {
-    let decimals_for =
-        |size: f64, digits: f64| if size > 0.0 { digits - 1.0 - size.log10().floor() } else { 0.0 };
-    let decimals = decimals_for(largest, 3.0).max(decimals_for(deviation, 1.0)).max(0.0) as usize;
+/// Writes a column's numbers with one count of decimals: `least`, or enough for three digits of the
+/// largest.
+fn aligned(largest: f64, least: usize) -> impl Fn(f64) -> String {
+    let decimals = decimals_for(largest, 3).max(least);
     move |value| match decimals {
         0 if largest < 1e15 => number(value.round()),
         1..=7 => {

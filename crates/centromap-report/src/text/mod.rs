@@ -14,6 +14,8 @@ use centromap::explain::words::count;
 pub use printable::printable;
 pub use style::Style;
 
+use crate::phrases;
+
 /// With more clusters than this, the summary lists only the largest.
 const MOST_LISTED: usize = 15;
 const LARGEST: usize = 10;
@@ -27,7 +29,8 @@ const GUTTER: &str = "  ";
 /// The warnings are not part of it, since the command sends those to standard error.
 pub fn summary(analysis: &Analysis, style: &Style) -> String {
     let style = &Style { width: style.width.clamp(40, 140), ..*style };
-    let listed = listed_clusters(analysis);
+    let listed =
+        phrases::largest(analysis, if analysis.k > MOST_LISTED { LARGEST } else { analysis.k });
     let sections = [
         overview::verdict(analysis, style),
         overview::choices(analysis, style),
@@ -39,16 +42,6 @@ pub fn summary(analysis: &Analysis, style: &Style) -> String {
     let join =
         |lines: &Vec<String>| lines.iter().map(|line| format!("{}\n", line.trim_end())).collect();
     sections.iter().filter(|lines| !lines.is_empty()).map(join).collect::<Vec<String>>().join("\n")
-}
-
-fn listed_clusters(analysis: &Analysis) -> Vec<&Cluster> {
-    let mut clusters: Vec<&Cluster> = analysis.clusters.iter().collect();
-    if clusters.len() > MOST_LISTED {
-        clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.size));
-        clusters.truncate(LARGEST);
-        clusters.sort_by_key(|cluster| cluster.id);
-    }
-    clusters
 }
 
 fn map_with_cards(analysis: &Analysis, listed: &[&Cluster], style: &Style) -> Vec<String> {

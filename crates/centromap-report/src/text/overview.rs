@@ -2,14 +2,13 @@
 
 use centromap::Distance;
 use centromap::analysis::{Analysis, Origin};
+use centromap::explain::Choice;
 use centromap::explain::words::{count, counted, listed, number, percent};
-use centromap::explain::{Choice, Structure};
 use centromap::prepare::{Decision, Role, Scale};
 
 use super::style::{Style, Tone, shorten, wrap};
+use crate::phrases;
 
-/// On fewer rows than this, the test of structure has little power.
-const FEW_ROWS: usize = 30;
 /// The most of a column's name that a list shows.
 const NAME_WIDTH: usize = 28;
 
@@ -33,14 +32,7 @@ pub(super) fn verdict(analysis: &Analysis, style: &Style) -> Vec<String> {
     let title = wrap(&parts.join(" · "), style.width, 3)
         .into_iter()
         .map(|line| style.paint(Tone::Strong, &line));
-    let meaning = structure.map(|structure| {
-        let untested = analysis.rows_used < FEW_ROWS || analysis.evidence.is_none();
-        if structure == Structure::None && untested {
-            "Too few rows to tell natural groups from cuts through one cloud."
-        } else {
-            structure.meaning()
-        }
-    });
+    let meaning = phrases::structure(analysis);
     title.chain(meaning.into_iter().flat_map(|meaning| wrap(meaning, style.width, 3))).collect()
 }
 

@@ -4,7 +4,7 @@ use centromap::analysis::{Analysis, Origin};
 use centromap::explain::words::{counted, percent};
 use centromap::explain::{Cluster, Structure};
 
-use crate::Source;
+use crate::{Source, phrases};
 
 /// The verdict in a few words.
 pub fn headline(analysis: &Analysis) -> String {
@@ -14,7 +14,9 @@ pub fn headline(analysis: &Analysis) -> String {
         (Origin::Labels(column), _) => format!("{} in “{column}”", counted(k, "group")),
         (_, Some(Structure::Clear)) => counted(k, "clear cluster"),
         (_, Some(Structure::Weak)) => counted(k, "overlapping cluster"),
-        (_, Some(Structure::None)) if k > 1 => format!("{} of one cloud", counted(k, "segment")),
+        (_, Some(Structure::None)) if k > 1 && !phrases::is_untested(analysis) => {
+            format!("{} of one cloud", counted(k, "segment"))
+        }
         _ => counted(k, "cluster"),
     }
 }

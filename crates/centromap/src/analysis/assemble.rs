@@ -6,12 +6,12 @@ use super::{Analysis, Origin, Settings};
 use crate::classes::{self, ClassScores};
 use crate::explain::words::counted;
 use crate::explain::{self, Describing, Scope, Space, Subject};
-use crate::layout::{self, DEFAULT_GENERATIONS, Earlier, Members, Request};
+use crate::layout::{self, Earlier, Members, Request};
 use crate::options::Options;
 use crate::prepare::{Prepared, Role};
 use crate::table::Table;
 use crate::weights::Weights;
-use crate::{KMeans, Monitor, Points, Result};
+use crate::{KMeans, Monitor, Points, Result, labelled, notes};
 
 /// The most numeric columns, left out by `--use`, that still describe the clusters.
 const DESCRIBING_NUMBERS: usize = 50;
@@ -28,8 +28,6 @@ pub(super) struct Clustered<'a> {
     pub labels: &'a [u32],
     /// In the space of `points`.
     pub centroids: &'a Array2<f64>,
-    /// From each point to its centroid.
-    pub distances: &'a [f64],
     pub weights: Option<&'a Weights>,
     /// The table column of known classes.
     pub class: Option<usize>,
@@ -44,19 +42,16 @@ impl Clustered<'_> {
         let Self { table, prepared, points, labels, .. } = self;
         let (k, distance) = (self.centroids.nrows(), options.distance.unwrap_or_default());
         let has_rows = self.origin != Origin::Centroids;
-        let classes = self.class.map(|class| self.score_classes(class)).transpose()?.flatten();
+        let known = self.class.map(|class| table.column(class).cells.to_categories());
+        let score = |known: &_| classes::score_rows(known, self.rows.iter().copied(), labels, k);
+        let classes = known.as_deref().map(score).transpose()?.flatten();
         let dimensions = prepared.recipe.dimension_names();
         let request = Request {
-            distance,
-            method: options.method.unwrap_or_default(),
-            grid: options.grid,
-            seed: options.seed,
-            generations: options.generations.unwrap_or(DEFAULT_GENERATIONS),
             earlier: self.earlier,
             members: has_rows.then_some(Members { points, labels }),
             weights: self.weights.map(|weights| &weights.values[..]),
             names: Some(&dimensions),
-            ..Request::new(self.centroids.view())
+            ..options.map_request(self.centroids.view())
         };
         let map = layout::place(&request, monitor)?;
 
@@ -74,10 +69,10 @@ impl Clustered<'_> {
             examples: has_rows && !options.no_examples,
             seed: options.seed,
         };
-        let mut warnings = self.warnings(classes.is_some());
-        let members = explain::members(labels, k);
+        let mut warnings = self.warnings(classes.as_ref());
+        let members = labelled::members(labels, k);
         let subject = Subject { table, prepared, points, rows: self.rows, labels, members, space };
-        let explanation = explain::explain(&subject, self.distances, &map.cells, &scope, monitor)?;
+        let explanation = explain::explain(&subject, &map.cells, &scope, monitor)?;
         warnings.extend(explanation.warnings);
 
         let space = subject.space;
@@ -121,17 +116,6 @@ impl Clustered<'_> {
         })
     }
 
-    /// The scores against the class column, unless no clustered row has a class.
-    fn score_classes(&self, class: usize) -> Result<Option<ClassScores>> {
-        let known = self.table.column(class).cells.to_categories();
-        let pair = |(&row, &label): (&usize, &u32)| Some((label, known.code(row)? as u32));
-        let mut pairs = self.rows.iter().zip(self.labels).filter_map(pair).peekable();
-        if pairs.peek().is_none() {
-            return Ok(None);
-        }
-        classes::score(pairs, self.centroids.nrows(), &known.levels).map(Some)
-    }
-
     fn describing(&self, options: &Options) -> Describing {
         let table = self.table;
         let categories =
@@ -152,20 +136,17 @@ impl Clustered<'_> {
     }
 
     /// What the reader did, and the rows that play no part.
-    fn warnings(&self, scored: bool) -> Vec<String> {
-        let mut warnings = self.table.notes.clone();
-        let (empty, unlabelled) =
-            (self.prepared.rows.left_out(), self.prepared.points.rows() - self.rows.len());
-        if empty > 0 {
-            warnings
-                .push(format!("left out {} with no value in any feature", counted(empty, "row")));
-        }
+    fn warnings(&self, scores: Option<&ClassScores>) -> Vec<String> {
+        let mut warnings = notes::on_rows(self.table, self.prepared);
+        let unlabelled = self.prepared.points.rows() - self.rows.len();
         if unlabelled > 0 {
             warnings.push(format!("left out {} with no label", counted(unlabelled, "row")));
         }
-        if let Some(class) = self.class.filter(|_| !scored) {
-            warnings
-                .push(format!("no clustered row has a class in {:?}", self.table.names()[class]));
+        if let Some(class) = self.class.map(|class| &self.table.names()[class]) {
+            warnings.extend(match scores {
+                Some(scores) => notes::on_classes(class, scores.names.len(), self.rows.len()),
+                None => Some(format!("no clustered row has a class in {class:?}")),
+            });
         }
         warnings
     }

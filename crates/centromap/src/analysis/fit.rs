@@ -47,7 +47,6 @@ pub(super) fn fit(
         matching.clusters.iter().map(|old| old.as_ref().map(|old| old.cell)).collect()
     });
 
-    monitor.step("explaining", 0, 0)?;
     let clustered = Clustered {
         origin: Origin::Fit,
         table,
@@ -56,12 +55,6 @@ pub(super) fn fit(
         rows: prepared.rows.iter().collect(),
         labels: &clustering.labels,
         centroids: &clustering.centroids,
-        distances: &explain::own_distances(
-            points,
-            &clustering.labels,
-            &clustering.centroids,
-            distance,
-        ),
         weights: fit.weights.as_ref(),
         class: prepared.class,
         kmeans: Some(&kmeans),
@@ -92,12 +85,12 @@ pub(super) fn fit(
     let model = Model::new(&Fit {
         recipe: &prepared.recipe,
         distance,
-        weighting: options.weighting(),
+        weighting,
         weights: fit.weights.as_ref().map(|weights| &weights.values[..]),
         points,
         centroids: clustering.centroids.view(),
         labels: &clustering.labels,
-        names: &analysis.clusters.iter().map(|cluster| cluster.name.clone()).collect::<Vec<_>>(),
+        names: &analysis.names(),
         grid: analysis.map.grid,
         cells: &analysis.map.cells,
     });

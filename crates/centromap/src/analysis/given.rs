@@ -2,15 +2,15 @@
 
 use super::assemble::Clustered;
 use super::{Analysis, Origin, Outcome};
+use crate::explain::distinct_names;
 use crate::explain::words::count;
-use crate::explain::{distinct_names, own_distances};
 use crate::kmeans::centroids_of;
 use crate::layout::MAX_CLUSTERS;
 use crate::options::Options;
 use crate::prepare::{Role, Scale, Selection, prepare};
 use crate::table::Table;
 use crate::weights::{self, Weighting, Weights};
-use crate::{Error, Monitor, Points, Result};
+use crate::{Error, Monitor, Points, Result, labelled};
 
 /// Each row is a centroid.
 pub(super) fn centroids(
@@ -42,7 +42,6 @@ pub(super) fn centroids(
         rows: prepared.rows.iter().collect(),
         labels: &labels,
         centroids: &points.gather(&Vec::from_iter(0..k)),
-        distances: &vec![0.0; k],
         weights: None,
         class: None,
         kmeans: None,
@@ -89,9 +88,9 @@ pub(super) fn labels(
             count(MAX_CLUSTERS)
         )));
     }
-    let labelled =
+    let some =
         (kept.len() < prepared.points.rows()).then(|| prepared.points.select(&kept)).transpose()?;
-    let unweighted: &Points = labelled.as_ref().unwrap_or(&prepared.points);
+    let unweighted: &Points = some.as_ref().unwrap_or(&prepared.points);
     let weights = match options.weighting() {
         Weighting::None => None,
         weighting => Some(Weights::new(weights::score_by_source(
@@ -106,15 +105,8 @@ pub(super) fn labels(
     let weighted = weights.as_ref().map(|weights| weights.apply(unweighted)).transpose()?;
     let points = weighted.as_ref().unwrap_or(unweighted);
 
-    let measure = |points: &Points| -> Result<_> {
-        let centroids = centroids_of(points, &labels, names.len(), distance)?;
-        let distances = own_distances(points, &labels, &centroids, distance);
-        let cost = |(point, far): (usize, &f64)| {
-            points.weights().map_or(1.0, |all| all[point]) * far * far
-        };
-        Ok((distances.iter().enumerate().map(cost).sum::<f64>(), centroids, distances))
-    };
-    let (sse, centroids, distances) = measure(points)?;
+    let k = names.len();
+    let sse = |points| labelled::sse(points, &labels, k, distance);
     let rows: Vec<usize> = kept.iter().map(|&point| prepared.rows.table_row(point)).collect();
     let mut by_row = vec![None; table.rows()];
     rows.iter().zip(&labels).for_each(|(&row, &label)| by_row[row] = Some(label));
@@ -125,16 +117,15 @@ pub(super) fn labels(
         points,
         rows,
         labels: &labels,
-        centroids: &centroids,
-        distances: &distances,
+        centroids: &centroids_of(points, &labels, k, distance)?,
         weights: weights.as_ref(),
         class,
         kmeans: None,
         earlier: None,
     };
     let mut analysis = clustered.assemble(options, monitor)?;
-    analysis.sse = Some(if weights.is_some() { measure(unweighted)?.0 } else { sse });
-    analysis.weighted_sse = weights.is_some().then_some(sse);
+    analysis.sse = Some(sse(unweighted)?);
+    analysis.weighted_sse = weighted.as_ref().map(sse).transpose()?;
     analysis.columns[at].reason = "the given clusters".into();
     if let Some(decision) = class.map(|class| &mut analysis.columns[class]) {
         (decision.role, decision.reason) = (Role::Class, "the known classes".into());
@@ -167,7 +158,6 @@ fn name_by(analysis: &mut Analysis, labels: impl Iterator<Item = Option<String>>
         }
         cluster.label = label;
     }
-    let names =
-        distinct_names(analysis.clusters.iter().map(|cluster| cluster.name.clone()).collect());
+    let names = distinct_names(analysis.names());
     analysis.clusters.iter_mut().zip(names).for_each(|(cluster, name)| cluster.name = name);
 }

@@ -32,7 +32,7 @@ use crate::table::Table;
 use crate::{Error, Monitor, Result, threads};
 
 /// The longest name that a cluster can be given, in characters.
-pub const MAX_NAME_LENGTH: usize = 200;
+const MAX_NAME_LENGTH: usize = 200;
 
 /// All that a run gives.
 #[derive(Clone, Debug)]

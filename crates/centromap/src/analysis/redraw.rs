@@ -1,7 +1,7 @@
 //! A new map of the same clusters, for a change of options that only the map depends on.
 
 use super::Outcome;
-use crate::layout::{self, DEFAULT_GENERATIONS, Method, Request};
+use crate::layout::{self, Method, Request};
 use crate::options::{ClusterCount, Options};
 use crate::{Monitor, Result};
 
@@ -33,14 +33,9 @@ impl Outcome {
 
         let names = model.recipe.dimension_names();
         let request = Request {
-            distance: space.distance,
-            method,
-            grid: options.grid,
-            seed: options.seed,
-            generations: options.generations.unwrap_or(DEFAULT_GENERATIONS),
             weights: model.weights.as_deref(),
             names: Some(&names),
-            ..Request::new(space.centroids.view())
+            ..options.map_request(space.centroids.view())
         };
         let map = layout::place(&request, monitor)?;
         let (mut analysis, mut model) = (self.analysis.clone(), model.clone());

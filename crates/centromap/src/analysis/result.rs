@@ -1,18 +1,18 @@
 //! All that a renderer sees. It is also the JSON output.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::classes::ClassScores;
 use crate::explain::{Choice, Cluster, Difference, Evidence, Profile, Space, Structure};
 use crate::layout::Placement;
 use crate::options::Options;
-use crate::prepare::{Decision, Scale};
+use crate::prepare::{Decision, Role, Scale};
 use crate::weights::Weighting;
 use crate::{Distance, Effort};
 
 /// Clusters, their map and their explanation. Its size does not grow with the rows.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Analysis {
     /// The table's name, such as that of its file. It may be empty.
     pub source: String,
@@ -69,7 +69,7 @@ pub struct Analysis {
     /// each cluster and its nearest. [`Space::difference`] gives any pair in full.
     pub differences: Vec<Difference>,
     /// What moved since the model that the run was told to be like, in sentences.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<String>,
     /// What to distrust, in sentences.
     pub warnings: Vec<String>,
@@ -77,13 +77,26 @@ pub struct Analysis {
     pub options: Options,
     /// What the open options came to.
     pub settings: Settings,
-    /// The centroids as k-means saw them.
+    /// The centroids as k-means saw them. The JSON leaves them out.
     #[serde(skip)]
     pub space: Space,
 }
 
+impl Analysis {
+    /// Each cluster's name.
+    pub fn names(&self) -> Vec<String> {
+        self.clusters.iter().map(|cluster| cluster.name.clone()).collect()
+    }
+
+    /// The names of the columns that identify rows.
+    pub fn ids(&self) -> Vec<String> {
+        let ids = self.columns.iter().filter(|column| column.role == Role::Id);
+        ids.map(|column| column.name.clone()).collect()
+    }
+}
+
 /// Where the clusters of an [`Analysis`] came from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
     /// K-means made them.
@@ -95,7 +108,7 @@ pub enum Origin {
 }
 
 /// The choices that a run was made with, defaults included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     /// How features were brought to one scale.
     pub scale: Scale,

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::table::Categorical;
 use crate::{Error, Result};
 
 /// The most cells, classes × clusters, that a confusion table may have.
-pub const MAX_CONFUSION_CELLS: usize = 1 << 24;
+const MAX_CONFUSION_CELLS: usize = 1 << 24;
 
 /// The six scores against known classes, as fractions. 1 is full agreement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +28,7 @@ pub struct Agreement {
 
 impl Agreement {
     /// Each score's mean, unless there is nothing to average.
-    pub fn mean(all: &[Self]) -> Option<Self> {
+    pub(crate) fn mean(all: &[Self]) -> Option<Self> {
         let mean = |of: fn(&Self) -> f64| all.iter().map(of).sum::<f64>() / all.len() as f64;
         (!all.is_empty()).then(|| Self {
             accuracy: mean(|one| one.accuracy),
@@ -100,6 +101,18 @@ pub fn score(
     let table = Confusion::new(&confusion);
     let matches = table.best_matches();
     Ok(ClassScores { agreement: table.agreement(&matches), names, confusion, matches })
+}
+
+/// The scores of the table `rows` that have these `labels`, unless none of them has a class.
+pub(crate) fn score_rows(
+    known: &Categorical,
+    rows: impl Iterator<Item = usize>,
+    labels: &[u32],
+    k: usize,
+) -> Result<Option<ClassScores>> {
+    let pair = |(row, &label)| Some((label, known.code(row)? as u32));
+    let mut pairs = rows.zip(labels).filter_map(pair).peekable();
+    pairs.peek().is_some().then(|| score(pairs, k, &known.levels)).transpose()
 }
 
 /// A classes × clusters table of counts, with its totals.

@@ -11,7 +11,7 @@ use crate::options::ClusterCount;
 use crate::prepare::{Categories, Prepared, prepare};
 use crate::table::{Categorical, Table};
 use crate::weights::Weighting;
-use crate::{Distance, Error, Quietly, Result};
+use crate::{Distance, Error, Quietly, Result, notes};
 
 /// Above this many cells, one clustering fills the cores, and running seeds at once only costs memory.
 const LARGE: usize = 2_000_000;
@@ -52,7 +52,7 @@ impl<'a> Dataset<'a> {
         grid.check_room(k)?;
         let features =
             prepared.recipe.features.iter().map(|feature| feature.name.clone()).collect();
-        let warnings = input_notes(table, &prepared);
+        let warnings = notes::on_cells(table, &prepared);
         Ok(Self {
             table,
             experiment,
@@ -104,17 +104,6 @@ impl<'a> Dataset<'a> {
         }
         Ok(trials)
     }
-}
-
-/// What reading and preparing did to the table's cells.
-pub(crate) fn input_notes(table: &Table, prepared: &Prepared) -> Vec<String> {
-    let counts = [
-        ("missing cells filled with their column's mean", prepared.filled()),
-        ("rows left out for having no feature", prepared.rows.left_out()),
-    ];
-    let notes =
-        counts.iter().filter(|note| note.1 > 0).map(|(what, count)| format!("{what}: {count}"));
-    table.notes.iter().cloned().chain(notes).collect()
 }
 
 /// How categories are coded depends on the distance, so each has points of its own.

@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indexmap::IndexSet;
 use strum::VariantArray;
 
-pub(crate) use dataset::input_notes;
 pub use result::{Comparison, DatasetResult, MethodResult, SampleMap};
 
 use crate::layout::Method;
@@ -25,7 +24,7 @@ pub const PAPER_DISTANCES: [Distance; 3] =
     [Distance::Euclidean, Distance::Manhattan, Distance::Chebyshev];
 
 /// The most seeds that can be asked for.
-pub const MAX_RUNS: usize = 1000;
+const MAX_RUNS: usize = 1000;
 
 /// What to compare.
 #[derive(Clone, Debug, PartialEq, Eq)]

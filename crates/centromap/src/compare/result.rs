@@ -1,7 +1,7 @@
 //! What a comparison found. It is also the JSON output.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Distance;
 use crate::classes::Agreement;
@@ -9,7 +9,7 @@ use crate::layout::{Axes, Cell, Grid, Method};
 use crate::weights::Weighting;
 
 /// Every method on every dataset. Each figure is a mean over the seeds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// How many seeds were run.
     pub runs: usize,
@@ -24,8 +24,17 @@ pub struct Comparison {
     pub compatibility: IndexMap<Method, f64>,
 }
 
+impl Comparison {
+    /// Every dataset's warnings, each led by the dataset's name.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.datasets.iter().flat_map(|DatasetResult { name, warnings, .. }| {
+            warnings.iter().map(move |warning| format!("{name}: {warning}"))
+        })
+    }
+}
+
 /// Every method on one dataset.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DatasetResult {
     /// What the caller named it.
     pub name: String,
@@ -54,7 +63,7 @@ impl DatasetResult {
 }
 
 /// One method on one dataset.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MethodResult {
     /// How its features were weighted.
     pub weighting: Weighting,
@@ -79,7 +88,7 @@ pub struct MethodResult {
 }
 
 /// One of the maps behind a method's means.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SampleMap {
     /// Each cluster's cell.
     pub cells: Vec<Cell>,

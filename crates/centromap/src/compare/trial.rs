@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::dataset::Dataset;
 use super::weighting_of;
 use crate::classes::{self, Agreement};
-use crate::layout::{DEFAULT_GENERATIONS, Members, Method, Placement, Request, place};
+use crate::layout::{Members, Method, Placement, Request, place};
 use crate::prepare::Prepared;
 use crate::weights::{Weighted, Weighting, recluster};
 use crate::{Distance, Effort, Error, KMeans, Quietly, Result};
@@ -77,21 +77,18 @@ fn measure(
         return Ok(trial);
     }
     if let Some(known) = &dataset.classes {
-        let pair = |(row, &label)| Some((label, known.code(row)? as u32));
-        let pairs = prepared.rows.iter().zip(labels).filter_map(pair);
-        trial.classes = Some(classes::score(pairs, dataset.k, &known.levels)?.agreement);
+        let scores = classes::score_rows(known, prepared.rows.iter(), labels, dataset.k)?;
+        trial.classes = scores.map(|scores| scores.agreement);
     }
     let names = prepared.recipe.dimension_names();
     let request = |method| Request {
         method,
-        distance: kmeans.distance,
         grid: Some(dataset.grid),
         seed: kmeans.seed,
-        generations: experiment.options.generations.unwrap_or(DEFAULT_GENERATIONS),
         members: Some(Members { points: weighted.points(&prepared.points), labels }),
         weights: weighted.weights.as_ref().map(|weights| &weights.values[..]),
         names: Some(&names),
-        ..Request::new(weighted.clustering.centroids.view())
+        ..experiment.options.map_request(weighted.clustering.centroids.view())
     };
     let mut methods: Vec<Method> = experiment.methods.iter().copied().collect();
     methods.retain(|&method| weighting_of(method, experiment.options) == weighting);

@@ -6,6 +6,7 @@ use super::sample::Strata;
 use super::subject::Subject;
 use super::tally::Tally;
 use super::words::{count, counted, listed, percent};
+use crate::labelled::sum_of_squares;
 use crate::prepare::{Encoding, Scale, scale::quantile};
 
 /// The warnings about a result of k-means.
@@ -21,8 +22,7 @@ pub(super) fn find(
     // Clusters × dimensions: the squared distances between the clusters and the middle of all.
     let between = (centroids - &shares.dot(centroids)).pow2()
         * &Array1::from(weights.clone()).insert_axis(ndarray::Axis(1));
-    let within: f64 =
-        distances.iter().enumerate().map(|(point, far)| subject.weight(point) * far * far).sum();
+    let within = sum_of_squares(subject.points, distances);
     [
         one_column(subject, &between.sum_axis(ndarray::Axis(0))),
         extreme_clusters(subject, &between.sum_axis(ndarray::Axis(1)), within),

@@ -6,11 +6,8 @@ use super::ladder::{Rung, climb};
 use super::sample::{self, Purpose};
 use super::{Candidate, Choice, silhouette};
 use crate::options::ClusterCount;
-use crate::{Error, KMeans, Monitor, Points, Quietly, Result};
+use crate::{Error, KMeans, Monitor, Points, Quietly, Result, labelled};
 
-/// A cluster with more than this share of the rows has only shed some outliers. That earns a
-/// silhouette near 1 and tells nothing, so such a k comes last.
-const NEARLY_ALL: f64 = 0.98;
 const ROWS_PER_CLUSTER: usize = 30;
 const RUNNERS_UP: usize = 2;
 
@@ -38,7 +35,7 @@ pub(crate) fn choose(
     let labellings: Vec<&[u32]> = rungs.iter().map(|rung| &rung.fit.labels[..]).collect();
     monitor.step("choosing k", 0, 0)?;
     let scores = silhouette::of_labellings(&some, &labellings, kmeans.distance, &Quietly(monitor))?;
-    let total = super::structure::variation(&some, kmeans.distance)?;
+    let total = labelled::sse(&some, &vec![0; some.rows()], 1, kmeans.distance)?;
     let candidate = |(at, rung): (usize, &Rung)| {
         let (k, sse) = (rung.sizes.len(), rung.fit.sse);
         let freedom = (some.rows() - k) as f64 / (k - 1) as f64;
@@ -61,10 +58,8 @@ pub(crate) fn choose(
 
 /// The values of k, the best first, and the smaller first on ties.
 fn rank(candidates: &[Candidate], rungs: &[Rung]) -> Vec<usize> {
-    let lopsided = |at: usize| {
-        let sizes = &rungs[at].sizes;
-        sizes.iter().copied().fold(0.0, f64::max) > NEARLY_ALL * sizes.iter().sum::<f64>()
-    };
+    // Such a k earns a silhouette near 1.
+    let lopsided = |at: usize| super::is_lopsided(&rungs[at].sizes);
     let mut order: Vec<usize> = (0..candidates.len()).collect();
     order.sort_by(|&a, &b| {
         let by_silhouette = candidates[b].silhouette.total_cmp(&candidates[a].silhouette);
@@ -79,10 +74,9 @@ fn davies_bouldin(points: &Points, rung: &Rung, kmeans: &KMeans) -> f64 {
         rung.fit.centroids.outer_iter().map(|row| row.to_vec()).collect();
     let mut radii = vec![0.0; centroids.len()];
     let distances =
-        super::own_distances(points, &rung.fit.labels, &rung.fit.centroids, kmeans.distance);
+        labelled::own_distances(points, &rung.fit.labels, &rung.fit.centroids, kmeans.distance);
     for (row, (&label, distance)) in rung.fit.labels.iter().zip(distances).enumerate() {
-        radii[label as usize] +=
-            sample::weight(points, row) * distance / rung.sizes[label as usize];
+        radii[label as usize] += points.weight(row) * distance / rung.sizes[label as usize];
     }
     let worst = |a: usize| {
         let ratio = |b: usize| {

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Difference, Share};
 use crate::Distance;
@@ -14,7 +14,7 @@ const ALL_PAIRS_UP_TO: usize = 20;
 const LEADING: usize = 10;
 
 /// The centroids as k-means saw them: scaled, weighted, and with categories spread over columns.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Space {
     /// Clusters × coordinates.
     pub centroids: Array2<f64>,

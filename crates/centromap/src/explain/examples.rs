@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::subject::Subject;
 use super::tally::Tally;
 use super::{Example, Record};
+use crate::shortlist::Shortlist;
 
 /// The features that an example shows.
 const COLUMNS: usize = 6;
@@ -60,12 +61,7 @@ pub(super) fn pick(
 
 /// The `count` points with the lowest keys, the lowest first and the earlier first on ties.
 fn least(points: &[usize], count: usize, key: impl Fn(usize) -> f64) -> Vec<usize> {
-    let mut kept: Vec<usize> = Vec::with_capacity(count + 1);
-    for &point in points {
-        if kept.get(count - 1).is_none_or(|&last| key(point) < key(last)) {
-            kept.insert(kept.partition_point(|&other| key(other) <= key(point)), point);
-            kept.truncate(count);
-        }
-    }
-    kept
+    let mut kept = Shortlist::new(count);
+    points.iter().for_each(|&point| kept.offer(key(point), point));
+    kept.into_items()
 }

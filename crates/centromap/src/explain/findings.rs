@@ -1,10 +1,10 @@
 //! What is found out about a clustering as a whole.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::Display;
 
 /// Whether the clusters are groups in the data, or only cuts through it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Structure {
@@ -16,21 +16,8 @@ pub enum Structure {
     Clear,
 }
 
-impl Structure {
-    /// The verdict as a sentence for the reader.
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::None => {
-                "These are cuts through one cloud: useful as segments, but not natural groups."
-            }
-            Self::Weak => "There is more than one cloud here, but the groups overlap.",
-            Self::Clear => "The groups are far better separated than cuts through one cloud.",
-        }
-    }
-}
-
 /// The test behind [`Structure`]: the table against single-peaked tables that are like it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     /// The rows that the test used: all, or a seeded sample.
     pub rows: usize,
@@ -45,7 +32,7 @@ pub struct Evidence {
 }
 
 /// One measure in [`Evidence`]. Lower means more structure.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measure {
     /// Its value on the table.
     pub observed: f64,
@@ -56,7 +43,7 @@ pub struct Measure {
 }
 
 /// How k was chosen.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Choice {
     /// Every k that was tried, rising.
     pub candidates: Vec<Candidate>,
@@ -67,7 +54,7 @@ pub struct Choice {
 }
 
 /// One value of k and its scores, over the rows that [`Choice`] used.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     /// The number of clusters.
     pub k: usize,
@@ -82,7 +69,7 @@ pub struct Candidate {
 }
 
 /// What separates two clusters.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     /// The two clusters.
     pub clusters: [usize; 2],
@@ -93,7 +80,7 @@ pub struct Difference {
 }
 
 /// One feature's part in a [`Difference`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Share {
     /// The feature's name.
     pub column: String,

@@ -5,7 +5,6 @@
 
 use ndarray::{Array1, Array2, Axis};
 
-use super::sample::weight;
 use crate::kmeans::Start;
 use crate::{Clustering, Error, KMeans, Monitor, Points, Quietly, Result};
 
@@ -23,7 +22,7 @@ impl Rung {
     fn new(points: &Points, fit: Clustering) -> Self {
         let mut sizes = vec![0.0; fit.centroids.nrows()];
         for (row, &label) in fit.labels.iter().enumerate() {
-            sizes[label as usize] += weight(points, row);
+            sizes[label as usize] += points.weight(row);
         }
         Self { fit, sizes }
     }
@@ -70,10 +69,10 @@ pub(super) fn climb(
 /// The centroids, with that of the highest SSE split along its cluster's longest axis.
 fn split_widest(points: &Points, rung: &Rung, kmeans: &KMeans) -> Option<Array2<f64>> {
     let Clustering { centroids, labels, .. } = &rung.fit;
-    let distances = super::own_distances(points, labels, centroids, kmeans.distance);
+    let distances = crate::labelled::own_distances(points, labels, centroids, kmeans.distance);
     let mut costs = vec![0.0; centroids.nrows()];
     for (row, (&label, distance)) in labels.iter().zip(&distances).enumerate() {
-        costs[label as usize] += weight(points, row) * distance * distance;
+        costs[label as usize] += points.weight(row) * distance * distance;
     }
     let widest = (0..costs.len()).max_by(|&a, &b| costs[a].total_cmp(&costs[b]))?;
     let members: Vec<usize> =

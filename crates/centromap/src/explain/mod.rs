@@ -9,10 +9,8 @@ mod difference;
 mod examples;
 mod findings;
 mod ladder;
-mod marginal;
 mod names;
 mod portrait;
-mod reference;
 mod rules;
 mod sample;
 mod silhouette;
@@ -35,12 +33,13 @@ pub use portrait::{
 };
 pub use silhouette::silhouettes;
 pub(crate) use structure::{Pipeline, judge};
-pub(crate) use subject::{Subject, members, own_distances};
+pub(crate) use subject::Subject;
 pub(crate) use tally::Describing;
 
 use crate::kmeans::Start;
 use crate::layout::Cell;
-use crate::{Effort, KMeans, Monitor, Points, Quietly, Result};
+use crate::shortlist::Shortlist;
+use crate::{Effort, KMeans, Monitor, Points, Quietly, Result, labelled};
 use sample::Strata;
 use tally::Tally;
 
@@ -70,15 +69,15 @@ pub(crate) struct Explanation {
     pub warnings: Vec<String>,
 }
 
-/// `distances` runs from each point to its centroid.
 pub(crate) fn explain(
     subject: &Subject,
-    distances: &[f64],
     cells: &[Cell],
     scope: &Scope,
     monitor: &dyn Monitor,
 ) -> Result<Explanation> {
     monitor.step("explaining", 0, 0)?;
+    let Space { centroids, distance, .. } = &subject.space;
+    let distances = &labelled::own_distances(subject.points, subject.labels, centroids, *distance);
     let tallies = tally::tallies(subject, &scope.describing, monitor)?;
     let (features, others) = tallies.split_at(subject.prepared.features.len());
     let (k, sizes) = (subject.k(), subject.sizes());
@@ -127,10 +126,13 @@ pub(crate) fn explain(
 
 /// The columns in which a cluster stands out most, the strongest first.
 fn strongest(tallies: &[Tally], cluster: usize) -> Vec<usize> {
-    let strength = |at: usize| Some((tallies[at].contrast(cluster)?[2].abs(), at));
-    let mut ranked: Vec<(f64, usize)> = (0..tallies.len()).filter_map(strength).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().take(RULE_FEATURES).map(|pair| pair.1).collect()
+    let mut strongest = Shortlist::new(RULE_FEATURES);
+    for (at, tally) in tallies.iter().enumerate() {
+        if let Some([_, _, effect]) = tally.contrast(cluster) {
+            strongest.offer(-effect.abs(), at);
+        }
+    }
+    strongest.into_items()
 }
 
 /// The clusters, with all that the tallies alone can tell.
@@ -203,6 +205,11 @@ fn add_silhouettes(
         cluster.silhouette = (weight > 0.0).then(|| sum / weight);
     }
     Ok(sample::mean(&some.points, scores))
+}
+
+/// Whether one cluster holds nearly all the weight, and has only shed some outliers.
+fn is_lopsided(sizes: &[f64]) -> bool {
+    sizes.iter().copied().fold(0.0, f64::max) > 0.98 * sizes.iter().sum::<f64>()
 }
 
 /// The settings of the many small runs behind structure and stability. A fast run may miss a

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// One cluster.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
     /// Its number, from 0.
     pub id: usize,
@@ -40,7 +41,7 @@ pub struct Cluster {
 }
 
 /// A cell, or a cluster's middle, in the file's own units. In JSON: a number, a string or null.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
     /// A number.
@@ -73,8 +74,16 @@ impl Serialize for Record {
     }
 }
 
+impl<'de> Deserialize<'de> for Record {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let (columns, values): (Vec<String>, _) =
+            IndexMap::<String, Value>::deserialize(input)?.into_iter().unzip();
+        Ok(Self { columns: columns.into(), values })
+    }
+}
+
 /// One column, in the whole table and in each cluster.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     /// The column's name.
     pub column: String,
@@ -87,8 +96,18 @@ pub struct Profile {
     pub spread: Spread,
 }
 
+impl Profile {
+    /// The decimals that tell its clusters apart, however large a part its numbers share.
+    pub fn decimals(&self) -> usize {
+        match self.spread {
+            Spread::Numbers { deviation, .. } => super::words::decimals_for(deviation, 2),
+            Spread::Categories { .. } => 0,
+        }
+    }
+}
+
 /// The values in a [`Profile`]. Missing cells are left out of all of them.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Spread {
     /// A column of numbers.
@@ -102,7 +121,7 @@ pub enum Spread {
     },
     /// A column of categories.
     Categories {
-        /// The commonest values, at most 12.
+        /// The commonest values, at most 12, in the column's own order.
         values: Vec<String>,
         /// Each value's share of all rows.
         overall: Vec<f64>,
@@ -112,7 +131,7 @@ pub enum Spread {
 }
 
 /// A way in which a cluster stands out from the whole table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trait {
     /// The column's name.
     pub column: String,
@@ -127,7 +146,7 @@ pub struct Trait {
 }
 
 /// A few conditions that pick out a cluster's rows.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     /// The conditions in words: `income > 52,000 and visits ≤ 3`.
     pub text: String,
@@ -140,7 +159,7 @@ pub struct Rule {
 }
 
 /// One condition of a [`Rule`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
     /// The column's name.
     pub column: String,
@@ -151,7 +170,7 @@ pub struct Condition {
 }
 
 /// The comparison in a [`Condition`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     /// At most the number.
     #[serde(rename = "<=")]
@@ -168,7 +187,7 @@ pub enum Operator {
 }
 
 /// A row of the table, shown as an example of its cluster.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Example {
     /// Its position among the data rows, from 1.
     pub row: usize,

@@ -85,7 +85,7 @@ impl Strata {
         let labels: Vec<u32> = rows.iter().map(|&row| labels[row]).collect();
 
         let mut weights: Vec<f64> = (rows.iter().zip(&labels))
-            .map(|(&row, &label)| weight(points, row) * stands_for[label as usize])
+            .map(|(&row, &label)| points.weight(row) * stands_for[label as usize])
             .collect();
         if weights.iter().all(|&weight| weight == 0.0) {
             weights.fill(1.0);
@@ -98,16 +98,11 @@ impl Strata {
     }
 }
 
-/// The weight of one row.
-pub(super) fn weight(points: &Points, row: usize) -> f64 {
-    points.weights().map_or(1.0, |weights| weights[row])
-}
-
 /// The mean of one value for each row, by weight.
 pub(super) fn mean(points: &Points, values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, total) =
         values.into_iter().enumerate().fold((0.0, 0.0), |(sum, total), (row, value)| {
-            (sum + weight(points, row) * value, total + weight(points, row))
+            (sum + points.weight(row) * value, total + points.weight(row))
         });
     sum / total
 }

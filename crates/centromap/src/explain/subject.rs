@@ -2,12 +2,9 @@
 
 use std::borrow::Cow;
 
-use ndarray::Array2;
-use rayon::prelude::*;
-
+use crate::Points;
 use crate::prepare::Prepared;
 use crate::table::{Categorical, Numbers, Table};
-use crate::{Distance, MatrixView, Points};
 
 use super::Value;
 
@@ -36,7 +33,7 @@ impl Subject<'_> {
     }
 
     pub fn weight(&self, point: usize) -> f64 {
-        super::sample::weight(self.points, point)
+        self.points.weight(point)
     }
 
     /// The weight of each cluster.
@@ -44,15 +41,6 @@ impl Subject<'_> {
         let total = |members: &Vec<usize>| members.iter().map(|&point| self.weight(point)).sum();
         self.members.iter().map(total).collect()
     }
-}
-
-/// The points of each of `k` clusters.
-pub(crate) fn members(labels: &[u32], k: usize) -> Vec<Vec<usize>> {
-    let mut members = vec![Vec::new(); k];
-    for (point, &label) in labels.iter().enumerate() {
-        members[label as usize].push(point);
-    }
-    members
 }
 
 /// A table column, read as numbers or as categories.
@@ -70,29 +58,4 @@ impl Series<'_> {
             }
         }
     }
-}
-
-/// Each point's distance from the centroid of its cluster.
-pub(crate) fn own_distances(
-    points: &Points,
-    labels: &[u32],
-    centroids: &Array2<f64>,
-    distance: Distance,
-) -> Vec<f64> {
-    let centroids = centroids.as_standard_layout();
-    let (centroids, width) = (centroids.as_slice().expect("row-major"), points.columns());
-    let of_point = |widened: &mut Vec<f64>, (point, &label): (usize, &u32)| {
-        let values = match points.view() {
-            MatrixView::F64(all) => &all.to_slice().expect("row-major")[point * width..][..width],
-            MatrixView::F32(all) => {
-                let narrow = &all.to_slice().expect("row-major")[point * width..][..width];
-                widened.clear();
-                widened.extend(narrow.iter().map(|&value| f64::from(value)));
-                widened
-            }
-        };
-        distance.between(values, &centroids[label as usize * width..][..width])
-    };
-    let least = 65_536usize.div_ceil(width);
-    labels.par_iter().enumerate().with_min_len(least).map_init(Vec::new, of_point).collect()
 }

@@ -3,15 +3,25 @@
 /// A number to about three significant digits, with thousands separators: `0.0312`, `41.8`,
 /// `12,345`. Very large and very small numbers take an exponent.
 pub fn number(value: f64) -> String {
+    number_to(value, 0)
+}
+
+/// As [`number`], with at least this many decimals where they are not zeros.
+pub fn number_to(value: f64, decimals: usize) -> String {
     if value == 0.0 {
         return "0".into();
     }
     if !(1e-4..1e15).contains(&value.abs()) {
         return format!("{value:.2e}");
     }
-    let decimals = (2 - value.abs().log10().floor() as i32).max(0) as usize;
+    let decimals = decimals.max(decimals_for(value.abs(), 3));
     let text = format!("{value:.decimals$}");
     grouped(if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.') } else { &text })
+}
+
+/// The decimals that show `digits` significant digits of `size`.
+pub fn decimals_for(size: f64, digits: i32) -> usize {
+    if size > 0.0 { (digits - 1 - size.log10().floor() as i32).clamp(0, 15) as usize } else { 0 }
 }
 
 /// A count with thousands separators.

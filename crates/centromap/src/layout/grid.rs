@@ -3,16 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{Error, Result};
 
 /// A place on a [`Grid`]: `[row, column]`, from 0. Row 0 is drawn at the top.
 pub type Cell = [usize; 2];
 
-/// The size of a map. It reads and prints as `ROWSxCOLUMNS`, and is `[rows, columns]` in JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "[usize; 2]", into = "[usize; 2]")]
+/// The size of a map. It reads and prints as `ROWSxCOLUMNS`. In JSON it is `[rows, columns]`, and
+/// is read from either form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "[usize; 2]")]
 pub struct Grid {
     rows: usize,
     columns: usize,
@@ -66,7 +67,7 @@ impl Grid {
     }
 
     /// Fails, naming a grid that fits, unless there is a cell for each of `k` clusters.
-    pub fn check_room(self, k: usize) -> Result<()> {
+    pub(crate) fn check_room(self, k: usize) -> Result<()> {
         if k <= self.area() {
             return Ok(());
         }
@@ -144,11 +145,19 @@ impl FromStr for Grid {
     }
 }
 
-impl TryFrom<[usize; 2]> for Grid {
-    type Error = Error;
-
-    fn try_from([rows, columns]: [usize; 2]) -> Result<Self> {
-        Self::new(rows, columns)
+impl<'de> Deserialize<'de> for Grid {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a grid is two whole numbers, or text such as 20x20")]
+        enum Form {
+            Sides([usize; 2]),
+            Text(String),
+        }
+        match Form::deserialize(input)? {
+            Form::Sides([rows, columns]) => Self::new(rows, columns),
+            Form::Text(text) => text.parse(),
+        }
+        .map_err(de::Error::custom)
     }
 }
 

@@ -33,16 +33,12 @@ pub enum Method {
     /// Keeps each cluster beside its nearest, which reads best at large k.
     Neighbours,
     /// The least DBM2, the paper's own score.
-    #[serde(rename = "dbm2")]
-    #[strum(serialize = "dbm2")]
     Dbm2,
     /// A self-organising map trained on the centroids.
     Ks,
     /// The rows' first two principal components.
     Kp,
     /// The two features with the highest information gain.
-    #[serde(rename = "b2fm")]
-    #[strum(serialize = "b2fm")]
     B2fm,
     /// A quantum-inspired genetic search on DBM2.
     Kq,

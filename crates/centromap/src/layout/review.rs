@@ -1,8 +1,9 @@
 //! Scores a map, and finds where it misleads.
 
 use super::grid::gap;
-use super::separations::{Separations, Shortlist};
+use super::separations::Separations;
 use super::{Axes, Cell, Distortion, Fidelity, Grid, Method, Nearby, Placement, scores};
+use crate::shortlist::Shortlist;
 
 const LISTED_NEIGHBOURS: usize = 5;
 const LISTED_PAIRS: usize = 10;

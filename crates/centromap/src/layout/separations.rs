@@ -3,6 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
+use crate::shortlist::Shortlist;
 use crate::{Distance, Error, Monitor, Result};
 
 /// The distance between each pair of centroids, in units of the largest.
@@ -75,35 +76,4 @@ pub(super) fn tame(values: ArrayView2<f64>) -> (Array2<f64>, f64) {
     let largest = values.iter().fold(f64::MIN_POSITIVE, |largest, value| value.abs().max(largest));
     let magnitude = f64::from_bits(largest.to_bits() & f64::INFINITY.to_bits());
     (Array2::from_shape_fn(values.dim(), |at| values[at] / magnitude), magnitude)
-}
-
-/// The few items with the lowest keys, in rising order. The earlier offer wins a tie.
-#[derive(Clone)]
-pub(super) struct Shortlist<T> {
-    entries: Vec<(f64, T)>,
-    capacity: usize,
-    /// The key that an offer has to beat.
-    bar: f64,
-}
-
-impl<T> Shortlist<T> {
-    pub fn new(capacity: usize) -> Self {
-        Self { entries: Vec::with_capacity(capacity + 1), capacity, bar: f64::INFINITY }
-    }
-
-    #[inline]
-    pub fn offer(&mut self, key: f64, item: T) {
-        if key < self.bar {
-            let at = self.entries.partition_point(|entry| entry.0 <= key);
-            self.entries.insert(at, (key, item));
-            self.entries.truncate(self.capacity);
-            if self.entries.len() == self.capacity {
-                self.bar = self.entries.last().map_or(f64::NEG_INFINITY, |entry| entry.0);
-            }
-        }
-    }
-
-    pub fn into_items(self) -> Vec<T> {
-        self.entries.into_iter().map(|(_, item)| item).collect()
-    }
 }

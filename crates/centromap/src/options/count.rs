@@ -18,7 +18,7 @@ pub enum ClusterCount {
 
 impl ClusterCount {
     /// The largest number that a range may reach.
-    pub const MAX_SEARCHED: usize = 1000;
+    pub(crate) const MAX_SEARCHED: usize = 1000;
 
     /// The range that is searched when none is given: up to 20, or fewer on few rows or cells.
     pub(crate) fn for_rows(rows: usize, cells: usize) -> Self {
@@ -26,13 +26,13 @@ impl ClusterCount {
     }
 
     /// The most clusters that it allows.
-    pub fn most(self) -> usize {
+    pub(crate) fn most(self) -> usize {
         let (Self::Exactly(most) | Self::Between(_, most)) = self;
         most
     }
 
     /// Refuses counts that no table could meet.
-    pub fn check(self) -> Result<Self> {
+    pub(crate) fn check(self) -> Result<Self> {
         let refusal = match self {
             Self::Exactly(0) => "k must be at least 1".into(),
             Self::Between(low, _) if low < 2 => {

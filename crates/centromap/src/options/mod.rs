@@ -2,11 +2,12 @@
 
 mod count;
 
+use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 pub use count::ClusterCount;
 
-use crate::layout::{Grid, MAX_CLUSTERS, Method};
+use crate::layout::{DEFAULT_GENERATIONS, Grid, MAX_CLUSTERS, Method, Request};
 use crate::prepare::{Categories, Scale, Selection};
 use crate::weights::Weighting;
 use crate::{Distance, Effort, Error, Result};
@@ -71,7 +72,7 @@ impl Options {
     }
 
     /// What was said about the columns.
-    pub fn selection(&self) -> Selection {
+    pub(crate) fn selection(&self) -> Selection {
         Selection {
             class: self.class.clone(),
             use_columns: self.use_columns.clone(),
@@ -80,8 +81,20 @@ impl Options {
         }
     }
 
+    /// The map of these centroids that the options ask for.
+    pub fn map_request<'a>(&self, centroids: ArrayView2<'a, f64>) -> Request<'a> {
+        Request {
+            distance: self.distance.unwrap_or_default(),
+            method: self.method.unwrap_or_default(),
+            grid: self.grid,
+            seed: self.seed,
+            generations: self.generations.unwrap_or(DEFAULT_GENERATIONS),
+            ..Request::new(centroids)
+        }
+    }
+
     /// The weighting that was asked for, or else the one that the method implies.
-    pub fn weighting(&self) -> Weighting {
+    pub(crate) fn weighting(&self) -> Weighting {
         self.weights.unwrap_or(self.method.unwrap_or_default().weighting())
     }
 

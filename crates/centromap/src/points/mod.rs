@@ -53,6 +53,12 @@ impl<'a> Points<'a> {
         self.weights.as_deref()
     }
 
+    /// The weight of one row.
+    #[inline]
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
     /// The range of the values and weights.
     pub fn extents(&self) -> Extents {
         self.extents

@@ -7,19 +7,18 @@ use ndarray::Array2;
 
 pub use result::{NamedPoint, Round, Steps};
 
-use crate::compare::input_notes;
 use crate::kmeans::{Assigner, Neighbour, Start, centroids_of};
 use crate::options::Options;
 use crate::prepare::{Prepared, Scale, prepare};
 use crate::table::Table;
 use crate::weights::Weighting;
-use crate::{Effort, Error, KMeans, Monitor, Points, Quietly, Result, threads};
+use crate::{Effort, Error, KMeans, Monitor, Points, Quietly, Result, notes, threads};
 
 /// The most entries, rows × k, in one round's table of distances.
-pub const MAX_DISTANCES: usize = 100_000;
+const MAX_DISTANCES: usize = 100_000;
 
 /// The most coordinates, rows × dimensions.
-pub const MAX_COORDINATES: usize = 1_000_000;
+const MAX_COORDINATES: usize = 1_000_000;
 
 /// Runs plain k-means and keeps every round. The table is not scaled unless `options` says so.
 ///
@@ -56,7 +55,7 @@ fn steps_here(
     let start = start::rows(start, &points, &prepared.points, &kmeans)?;
     let (rounds, converged) = run(&prepared.points, &start, &kmeans, monitor)?;
 
-    let mut warnings = input_notes(table, &prepared);
+    let mut warnings = notes::on_cells(table, &prepared);
     if scale != Scale::None {
         warnings.push(format!("all numbers are shown after {scale} scaling"));
     }
@@ -99,7 +98,7 @@ fn run(
         let assigner = Assigner::new(centroids.view(), kmeans.distance)?;
         let nearest = assigner.nearest(points, &Quietly(monitor))?;
         let labels: Vec<u32> = nearest.iter().map(|near| near.cluster).collect();
-        let cost = |(row, near): (usize, &Neighbour)| weight(points, row) * near.distance.powi(2);
+        let cost = |(row, near): (usize, &Neighbour)| points.weight(row) * near.distance.powi(2);
         let has_moved =
             |&row: &usize| rounds.last().is_some_and(|last| last.labels[row] != labels[row]);
         let updated = update(points, &labels, &centroids, kmeans)?;
@@ -132,7 +131,7 @@ fn update(
 ) -> Result<Array2<f64>> {
     let mut used = vec![false; kmeans.k];
     for (row, &label) in labels.iter().enumerate() {
-        used[label as usize] |= weight(points, row) > 0.0;
+        used[label as usize] |= points.weight(row) > 0.0;
     }
     if used.contains(&false) {
         let one_round =
@@ -140,10 +139,6 @@ fn update(
         return Ok(one_round.fit(points)?.centroids);
     }
     centroids_of(points, labels, kmeans.k, kmeans.distance)
-}
-
-fn weight(points: &Points, row: usize) -> f64 {
-    points.weights().map_or(1.0, |weights| weights[row])
 }
 
 fn nested(array: &Array2<f64>) -> Vec<Vec<f64>> {

@@ -1,11 +1,11 @@
 //! A run with all its working. It is also the JSON output.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Distance;
 
 /// A whole run, with every round kept. All numbers are in the space that was clustered.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Steps {
     /// The number of clusters.
     pub k: usize,
@@ -28,7 +28,7 @@ pub struct Steps {
 }
 
 /// One row.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedPoint {
     /// Its id, or its position from 1 where the table has no id column.
     pub name: String,
@@ -37,7 +37,7 @@ pub struct NamedPoint {
 }
 
 /// One round: measure, assign, average.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     /// The centroids that the round starts from.
     pub centroids: Vec<Vec<f64>>,

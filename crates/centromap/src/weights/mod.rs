@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 pub use rank::{ColumnScores, Ranking, rank};
-pub use weighted::{Weighted, Weights, cluster, recluster};
+pub(crate) use weighted::recluster;
+pub use weighted::{Weighted, Weights, cluster};
 
 use crate::{Error, Monitor, Points, Result, random};
 use classes::Classes;
@@ -60,7 +61,7 @@ pub enum Weighting {
 }
 
 /// One score for each feature. Higher is more telling.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
     /// The raw scores.
     pub values: Vec<f64>,

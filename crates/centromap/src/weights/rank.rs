@@ -9,7 +9,7 @@ use super::{correlation, information, measure_columns, relief};
 use crate::options::Options;
 use crate::prepare::{Decision, Role, decide};
 use crate::table::{Cells, ColumnView, Table};
-use crate::{Error, Monitor, Result, threads};
+use crate::{Error, Monitor, Result, notes, threads};
 
 /// With no more values than this, text is taken as categories even if it looks like ids or prose.
 const FEW_VALUES: usize = 5;
@@ -98,12 +98,7 @@ fn known_classes(table: &Table, class: ColumnView, warnings: &mut Vec<String>) -
             "ranking needs two classes or more, and column {name:?} has {count}"
         )));
     }
-    if count * 2 > rows {
-        warnings.push(format!(
-            "column {name:?} has {count} values in {rows} rows; each counts as a class, so the \
-             scores say little"
-        ));
-    }
+    warnings.extend(notes::on_classes(name, count, rows));
     match class.cells.missing() {
         0 => {}
         missing => warnings.push(format!("rows left out for having no class: {missing}")),

@@ -1,15 +1,13 @@
 //! Weighted k-means: cluster, score the features against the clusters, weight them, cluster again.
 
-use ndarray::{Array2, ArrayView1};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use ndarray::ArrayView1;
 
 use super::{Scores, Weighting};
-use crate::kmeans::{Start, centroids_of};
-use crate::{Clustering, Distance, Error, KMeans, MatrixView, Monitor, Points, Result};
+use crate::kmeans::Start;
+use crate::{Clustering, Error, KMeans, MatrixView, Monitor, Points, Result, labelled};
 
 /// How much each feature counts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Weights {
     /// What each feature is multiplied by, from 0 to 1.
     pub values: Vec<f64>,
@@ -29,7 +27,7 @@ impl Weights {
     }
 
     /// Multiplies each feature by its weight, in double precision.
-    pub fn apply(&self, points: &Points) -> Result<Points<'static>> {
+    pub(crate) fn apply(&self, points: &Points) -> Result<Points<'static>> {
         let mut values = match points.view() {
             MatrixView::F32(values) => values.mapv(f64::from),
             MatrixView::F64(values) => values.to_owned(),
@@ -50,8 +48,6 @@ pub struct Weighted {
     pub clustering: Clustering,
     /// The weights, unless the weighting was [`Weighting::None`].
     pub weights: Option<Weights>,
-    /// The centroids of the same clusters in the unweighted space.
-    pub centroids: Array2<f64>,
     /// The SSE of the same clusters in the unweighted space, which compares across weightings.
     pub sse: f64,
     weighted_points: Option<Points<'static>>,
@@ -81,7 +77,7 @@ pub fn cluster(
 }
 
 /// The rest of [`cluster`], for a caller that already has the `first`, unweighted run.
-pub fn recluster(
+pub(crate) fn recluster(
     points: &Points,
     sources: &[usize],
     kmeans: &KMeans,
@@ -90,12 +86,10 @@ pub fn recluster(
     monitor: &dyn Monitor,
 ) -> Result<Weighted> {
     if weighting == Weighting::None {
-        let (centroids, sse) = (first.centroids.clone(), first.sse);
         return Ok(Weighted {
+            sse: first.sse,
             clustering: first,
             weights: None,
-            centroids,
-            sse,
             weighted_points: None,
         });
     }
@@ -114,24 +108,6 @@ pub fn recluster(
         )),
         other => other,
     })?;
-    let centroids = centroids_of(points, &clustering.labels, kmeans.k, kmeans.distance)?;
-    let sse = sse_of(points, &clustering.labels, &centroids, kmeans.distance);
-    Ok(Weighted {
-        clustering,
-        weights: Some(weights),
-        centroids,
-        sse,
-        weighted_points: Some(weighted_points),
-    })
-}
-
-/// The SSE of rows about the centroids that `labels` give them, which need not be the nearest.
-fn sse_of(points: &Points, labels: &[u32], centroids: &Array2<f64>, distance: Distance) -> f64 {
-    let centroids: Vec<Vec<f64>> = centroids.rows().into_iter().map(|row| row.to_vec()).collect();
-    let cost = |(row, &label): (usize, &u32)| {
-        let weight = points.weights().map_or(1.0, |weights| weights[row]);
-        weight * distance.between(&points.row(row), &centroids[label as usize]).powi(2)
-    };
-    let costs: Vec<f64> = labels.par_iter().enumerate().map(cost).collect();
-    costs.iter().sum()
+    let sse = labelled::sse(points, &clustering.labels, kmeans.k, kmeans.distance)?;
+    Ok(Weighted { clustering, weights: Some(weights), sse, weighted_points: Some(weighted_points) })
 }

@@ -1,5 +1,5 @@
 use centromap::explain::Structure;
-use centromap::ndarray::Array2;
+use centromap::ndarray::{Array2, Axis, s};
 use centromap::options::Options;
 use centromap::table::Table;
 use centromap::weights::Weighting;
@@ -32,6 +32,27 @@ fn a_skewed_cloud_is_never_clear() {
         let values = normal(300, [2, 8][seed as usize % 2], seed).exp();
         assert_ne!(verdict(&values, &with_k(2 + seed as usize % 3)), Structure::Clear);
     }
+}
+
+#[test]
+fn rows_that_are_extreme_in_all_columns_at_once_are_still_one_cloud() {
+    for freedom in [2, 3] {
+        let student = |seed: u64| {
+            let squeezes = normal(300, freedom, !seed).pow2().sum_axis(Axis(1)).sqrt();
+            let values = normal(300, 20, seed) / squeezes.insert_axis(Axis(1));
+            verdict(&values, &with_k(2 + seed as usize % 4))
+        };
+        let verdicts: Vec<Structure> = (0..20).map(student).collect();
+        let none = verdicts.iter().filter(|&&verdict| verdict == Structure::None).count();
+        assert!(none >= 19 && !verdicts.contains(&Structure::Clear), "{verdicts:?}");
+    }
+}
+
+#[test]
+fn a_small_far_group_is_clear() {
+    let mut values = normal(1000, 4, 0);
+    values.slice_mut(s![..15, ..]).mapv_inplace(|value| value + 30.0);
+    assert_eq!(verdict(&values, &with_k(2)), Structure::Clear);
 }
 
 #[test]

@@ -1,14 +1,22 @@
 //! What the report's script is given. `assets/script/types.d.ts` describes the same shape.
 
+use std::collections::HashMap;
+
 use centromap::analysis::Analysis;
-use centromap::explain::words::{number, percent};
+use centromap::explain::words::{number_to, percent};
 use centromap::explain::{Example, Space, Trait, Value};
 use serde_json::{Value as Json, json};
 
 use super::measures::{Measure, shortened};
 use crate::visual::map::Subject;
 
+/// By column, the least decimals that its numbers are shown with.
+type Decimals<'a> = HashMap<&'a str, usize>;
+
 pub fn data(analysis: &Analysis, subjects: &[Subject], measures: &[Measure]) -> Json {
+    let decimals: Decimals =
+        analysis.profiles.iter().map(|profile| (&*profile.column, profile.decimals())).collect();
+    let (standout, cells) = (|one| standout(one, &decimals), |one| cells(one, &decimals));
     let clusters = analysis.clusters.iter().zip(subjects).zip(&analysis.map.clusters);
     let clusters = clusters.map(|((cluster, subject), fidelity)| {
         json!({
@@ -40,21 +48,21 @@ pub fn data(analysis: &Analysis, subjects: &[Subject], measures: &[Measure]) -> 
 }
 
 /// Label, the cluster's value, the whole table's, and the gap in standard deviations.
-fn standout(standout: &Trait) -> Json {
-    let (label, text): (String, fn(f64) -> String) = match &standout.category {
-        Some(category) => (format!("{}: {category}", standout.column), percent),
-        None => (standout.column.clone(), number),
+fn standout(standout: &Trait, decimals: &Decimals) -> Json {
+    let Trait { column, category, value, overall, effect } = standout;
+    let (label, [value, overall]) = match category {
+        Some(category) => (format!("{column}: {category}"), [*value, *overall].map(percent)),
+        None => (column.clone(), [*value, *overall].map(|x| number_to(x, decimals[&**column]))),
     };
-    json!([label, text(standout.value), text(standout.overall), shortened(standout.effect, 0.0)])
+    json!([label, value, overall, shortened(*effect, 0.0)])
 }
 
 /// An example row as it is shown, so that the page holds no more of it than the reader sees.
-fn cells(example: &Example) -> Vec<String> {
+fn cells(example: &Example, decimals: &Decimals) -> Vec<String> {
     let name = example.id.clone().unwrap_or_else(|| format!("row {}", example.row));
-    let values = example.values.values.iter().map(|value| match value {
-        Value::Number(value) => number(*value),
-        Value::Text(text) => text.clone(),
-        Value::Missing => "–".into(),
+    let values = example.values.iter().map(|(column, value)| match value {
+        Value::Number(value) => number_to(*value, decimals[column]),
+        other => other.to_string(),
     });
     [name].into_iter().chain(values).collect()
 }

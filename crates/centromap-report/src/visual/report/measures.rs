@@ -1,7 +1,7 @@
 //! The quantities that clusters are compared by: numeric columns, and the shares of categories.
 
 use centromap::analysis::Analysis;
-use centromap::explain::words::{number, percent};
+use centromap::explain::words::{number_to, percent};
 use centromap::explain::{Profile, Spread};
 use serde::Serialize;
 
@@ -14,6 +14,8 @@ pub struct Measure<'a> {
     pub feature: bool,
     pub overall: f64,
     pub deviation: f64,
+    /// The least that a value is shown with.
+    pub decimals: usize,
     pub values: Vec<Option<f64>>,
 }
 
@@ -30,7 +32,15 @@ impl<'a> Measure<'a> {
         let measure = |category, overall, deviation, values: Vec<Option<f64>>| {
             let values = values.into_iter().map(|value| Some(shortened(value?, overall)));
             let (column, feature) = (profile.column.as_str(), profile.feature);
-            Self { column, category, feature, overall, deviation, values: values.collect() }
+            Self {
+                column,
+                category,
+                feature,
+                overall,
+                deviation,
+                decimals: profile.decimals(),
+                values: values.collect(),
+            }
         };
         match &profile.spread {
             Spread::Numbers { mean, deviation, means } => {
@@ -49,7 +59,7 @@ impl<'a> Measure<'a> {
     }
 
     pub fn text(&self, value: f64) -> String {
-        if self.category.is_some() { percent(value) } else { number(value) }
+        if self.category.is_some() { percent(value) } else { number_to(value, self.decimals) }
     }
 
     /// How far a cluster is from the whole table, in steps from −4 to 4.

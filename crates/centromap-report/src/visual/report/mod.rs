@@ -10,13 +10,13 @@ mod verdict;
 use askama::Template;
 use askama::filters::Safe;
 use centromap::analysis::Analysis;
-use centromap::explain::Cluster;
+use centromap::explain::MAX_CLUSTERS_IN_DEPTH;
 use centromap::explain::words::{count, counted, percent};
 use centromap::prepare::Role;
 
 use super::map::{Caption, Drawing, Format, MOST_NAMED, Plan, Subject};
 use super::words;
-use crate::Source;
+use crate::{Source, phrases};
 use classes::Confusion;
 use heat::Heat;
 use measures::Measure;
@@ -71,15 +71,6 @@ impl Report<'_> {
     fn bar_widths(&self) -> Vec<f64> {
         let largest = self.subjects.iter().map(|s| s.size).fold(f64::MIN_POSITIVE, f64::max);
         self.subjects.iter().map(|subject| (100.0 * subject.size / largest).round()).collect()
-    }
-
-    /// The largest clusters, by number.
-    fn tabled(&self) -> Vec<&Cluster> {
-        let mut clusters: Vec<&Cluster> = self.analysis.clusters.iter().collect();
-        clusters.sort_by(|a, b| b.share.total_cmp(&a.share));
-        clusters.truncate(MOST_TABLED);
-        clusters.sort_by_key(|cluster| cluster.id);
-        clusters
     }
 
     fn decisions(&self) -> Vec<Decision<'_>> {

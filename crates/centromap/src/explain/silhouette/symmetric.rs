@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::{Job, LANES, Mirror, silhouette};
-use crate::explain::{members, sample::weight};
+use crate::labelled::members;
 use crate::{Distance, Monitor, Points, Result};
 
 /// With smaller clusters, padding and merging cost more than symmetry saves.
@@ -27,7 +27,7 @@ pub(super) fn silhouettes(
     for rows in members(labels, k) {
         let (start, end) = (order.len(), order.len() + rows.len().next_multiple_of(LANES));
         order.extend_from_slice(&rows);
-        weights.extend(rows.iter().map(|&row| weight(points, row)));
+        weights.extend(rows.iter().map(|&row| points.weight(row)));
         order.resize(end, rows[0]);
         weights.resize(end, 0.0);
         spans.push(start..start + rows.len());

@@ -61,17 +61,12 @@ impl<'a, 'p> CentredRows<'a, 'p> {
         let (mut total, mut largest) = (0.0, f64::MIN_POSITIVE);
         for row in 0..points.rows() {
             rows.read(row, 1.0, &mut values);
-            add(&mut sums, &values, rows.weight(row));
-            total += rows.weight(row);
+            add(&mut sums, &values, points.weight(row));
+            total += points.weight(row);
             largest = values.iter().fold(largest, |largest, value| largest.max(value.abs()));
         }
         add(&mut rows.mean, &sums, 1.0 / total);
         Self { factor: 1.0 / largest, ..rows }
-    }
-
-    #[inline]
-    fn weight(&self, row: usize) -> f64 {
-        self.points.weights().map_or(1.0, |weights| weights[row])
     }
 
     /// Copies one row, times `amount`, into `values`.
@@ -131,7 +126,7 @@ impl<'a, 'p> CentredRows<'a, 'p> {
                 self.monitor.check()?;
                 let height = height.min(rows - first);
                 for (values, row) in buffer.chunks_exact_mut(columns).zip(first..first + height) {
-                    self.read(row, self.weight(row).sqrt(), values);
+                    self.read(row, self.points.weight(row).sqrt(), values);
                 }
                 let block = ArrayView2::from_shape((height, columns), &buffer)
                     .expect("the buffer holds a block");
@@ -149,8 +144,8 @@ impl<'a, 'p> CentredRows<'a, 'p> {
         let mut sizes = Array1::<f64>::zeros(centroids.nrows());
         let mut values = vec![0.0; centroids.ncols()];
         for (row, &label) in labels.iter().enumerate() {
-            sizes[label as usize] += self.weight(row);
-            self.read(row, self.weight(row), &mut values);
+            sizes[label as usize] += self.points.weight(row);
+            self.read(row, self.points.weight(row), &mut values);
             means.row_mut(label as usize).scaled_add(1.0, &aview1(&values));
         }
         for ((cluster, column), mean) in means.indexed_iter_mut() {

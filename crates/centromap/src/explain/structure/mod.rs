@@ -1,15 +1,19 @@
 //! Are the clusters real? K-means cuts any data into k parts, so the parts are compared with those
 //! that the same pipeline cuts from data that is alike but has a single peak.
 
+mod copula;
+mod marginal;
+mod reference;
+
 use rayon::prelude::*;
 
-use super::marginal::moments;
-use super::reference::Reference;
 use super::sample::{self, Purpose};
 use super::{Evidence, Measure, Structure};
-use crate::kmeans::{Assigner, centroids_of};
+use crate::kmeans::Assigner;
 use crate::weights::{self, Weighting};
-use crate::{Distance, Error, KMeans, Monitor, Points, Quietly, Result};
+use crate::{Distance, Error, KMeans, Monitor, Points, Quietly, Result, labelled};
+use marginal::moments;
+use reference::Reference;
 
 /// With more clusters than this, the test makes this many.
 const MOST_CLUSTERS: usize = 256;
@@ -54,31 +58,31 @@ pub(crate) fn judge(
         measure(&reference.draw(&mut Purpose::Reference.stream(seed, draw))?, &pipeline, &quietly)
     };
     let trials: Vec<_> = (0..draws).into_par_iter().map(trial).collect::<Result<_>>()?;
-    let trials: Vec<[f64; 2]> = trials.into_iter().flatten().collect();
+    let trials: Vec<Cut> = trials.into_iter().flatten().collect();
     if trials.len() < 2 {
         return Ok((Structure::None, None));
     }
     let draws = trials.len();
-    let [crowding, unexplained] = [0, 1].map(|at| {
-        let (reference, spread) =
-            moments(&trials.iter().map(|trial| trial[at]).collect::<Vec<_>>());
+    let compare = |of: fn(&Cut) -> f64| {
+        let (reference, spread) = moments(&trials.iter().map(of).collect::<Vec<_>>());
         let deviation = spread * (draws as f64 / (draws - 1) as f64).sqrt();
-        Measure { observed: observed[at], reference, deviation }
-    });
+        Measure { observed: of(&observed), reference, deviation }
+    };
+    let (crowding, unexplained) = (compare(|cut| cut.crowding), compare(|cut| cut.unexplained));
     let evidence = Evidence { rows: some.rows(), k, draws, crowding, unexplained };
-    Ok((evidence.verdict(), Some(evidence)))
+    Ok((evidence.verdict(observed.lopsided), Some(evidence)))
 }
 
 impl Evidence {
-    fn verdict(&self) -> Structure {
+    fn verdict(&self, lopsided: bool) -> Structure {
         let Self { crowding, unexplained, .. } = self;
         // The gap around a few rows from a long tail empties the borders too, but explains no more.
-        if crowding.is_below(0.5, SIGNIFICANT) && unexplained.is_below(1.0, 2.0) {
+        let compact = unexplained.is_below(0.85, SIGNIFICANT);
+        if lopsided && !compact {
+            Structure::None
+        } else if crowding.is_below(0.5, SIGNIFICANT) && unexplained.is_below(1.0, 2.0) {
             Structure::Clear
-        } else if crowding.is_below(0.8, SIGNIFICANT)
-            || crowding.is_below(0.85, 5.0)
-            || unexplained.is_below(0.85, SIGNIFICANT)
-        {
+        } else if crowding.is_below(0.8, SIGNIFICANT) || crowding.is_below(0.85, 5.0) || compact {
             Structure::Weak
         } else {
             Structure::None
@@ -95,12 +99,14 @@ impl Measure {
     }
 }
 
-/// Clusters the points, and gives their crowding and their unexplained share.
-fn measure(
-    points: &Points,
-    pipeline: &Pipeline,
-    monitor: &dyn Monitor,
-) -> Result<Option<[f64; 2]>> {
+/// How one table fell into clusters.
+struct Cut {
+    crowding: f64,
+    unexplained: f64,
+    lopsided: bool,
+}
+
+fn measure(points: &Points, pipeline: &Pipeline, monitor: &dyn Monitor) -> Result<Option<Cut>> {
     let Pipeline { kmeans, weighting, sources } = *pipeline;
     let fit = match weights::cluster(points, sources, kmeans, weighting, monitor) {
         // Too few distinct rows, before or after weighting.
@@ -119,17 +125,10 @@ fn measure(
         let depth = (square(next.distance) - square(own.distance)) / square(gap);
         (1.0 - 2.0 * depth).max(0.0)
     });
-    Ok(Some([sample::mean(points, closeness), fit.sse / variation(points, distance)?]))
-}
-
-/// The SSE of all rows as one cluster.
-pub(super) fn variation(points: &Points, distance: Distance) -> Result<f64> {
-    let labels = vec![0; points.rows()];
-    let distances = super::own_distances(
-        points,
-        &labels,
-        &centroids_of(points, &labels, 1, distance)?,
-        distance,
-    );
-    Ok(distances.iter().enumerate().map(|(row, far)| sample::weight(points, row) * far * far).sum())
+    let variation = labelled::sse(points, &vec![0; points.rows()], 1, distance)?;
+    Ok(Some(Cut {
+        crowding: sample::mean(points, closeness),
+        unexplained: fit.sse / variation,
+        lopsided: super::is_lopsided(&fit.clustering.weights(points)),
+    }))
 }
