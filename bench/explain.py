@@ -66,6 +66,9 @@ CLOUDS: dict[str, Callable[[np.random.Generator, int], Rows]] = {
     "uniform": lambda random, columns: random.random((1000, columns)),
     "correlated Gaussian": correlated,
     "lognormal": lambda random, columns: np.exp(correlated(random, columns)),
+    "Student t": lambda random, columns: (
+        random.normal(size=(1000, columns)) / np.sqrt(random.chisquare(3, (1000, 1)))
+    ),
 }
 
 

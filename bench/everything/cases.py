@@ -45,6 +45,7 @@ def commands() -> Iterator[Case]:
         yield from (Case(command, shape, f"fit FILE{variant}") for variant in variants)
     for shape in (TALL, WIDE):
         yield Case(command, shape, "fit FILE -k 2 --out OUT")
+        yield Case(command, shape, "fit FILE -k 2..100")
         yield Case(command, shape, "fit FILE -k 8 --like MODEL")
         yield Case(command, shape, "fit FILE -k 8 --scale robust --categories use")
         for effort in ("fast", "plain", "thorough"):

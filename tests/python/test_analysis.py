@@ -114,6 +114,19 @@ def test_a_column_of_embeddings_is_spread(blobs, make):
     assert analysis.labels[-1] == -1
 
 
+@pytest.mark.parametrize("make", [pl.DataFrame, pa.table])
+def test_a_struct_is_spread(blobs, make):
+    points = [{"x": x, "y": y} for x, y in blobs(60, 2, 2)[0]]
+    analysis = centromap.fit(make({"point": [*points, None]}), k=2)
+    assert analysis.to_dict()["features"] == ["point.x", "point.y"]
+    assert analysis.labels[-1] == -1
+
+
+def test_labels_too_large_for_a_float_stay_apart(blobs):
+    X, groups = blobs(60, 2, 3)
+    assert_array_equal(centromap.map(X, 2**60 + groups).labels, groups)
+
+
 @pytest.mark.parametrize("k", [(2, 5), range(2, 6), "2..5"])
 def test_a_range_of_k_is_searched(frame, k):
     result = centromap.fit(frame, k).to_dict()
@@ -139,6 +152,24 @@ def test_results_draw_themselves_and_names_stay_text(frame):
     assert analysis.to_png().startswith(b"\x89PNG")
 
 
+def test_numbers_that_share_their_leading_digits_are_told_apart():
+    latitudes = np.repeat([52.5163, 52.5208], 20) + np.linspace(-1e-5, 1e-5, 40)
+    analysis = centromap.fit(pd.DataFrame({"latitude": latitudes}), k=2)
+    for shown in (repr(analysis), analysis.to_html().partition('class="data"')[0]):
+        assert "52.5163" in shown
+        assert "52.5208" in shown
+
+
+def test_a_measurement_given_as_the_class_is_warned_of(frame):
+    with pytest.warns(centromap.DataWarning, match="each counts as a class"):
+        centromap.fit(frame, k=3, class_="age")
+
+
+def test_few_rows_are_not_called_one_cloud(repository):
+    analysis = centromap.fit(repository / "examples/worked-example.csv", k=3)
+    assert "<h1>3 clusters</h1>" in analysis.to_html()
+
+
 def test_a_saved_model_repeats_the_labels_whatever_the_column_order(analysis, frame, tmp_path):
     analysis.save(tmp_path)
     model = pickle.loads(pickle.dumps(centromap.load(tmp_path / "model.json")))
@@ -146,6 +177,36 @@ def test_a_saved_model_repeats_the_labels_whatever_the_column_order(analysis, fr
     assert_array_equal(frame.assign(cluster=assigned).cluster, analysis.labels)
     assert (assigned.runners_up != assigned.labels).all()
     assert list(pd.DataFrame(assigned.to_dict())) == ["cluster", "distance", "runner_up", "outlier"]
+
+
+@pytest.mark.parametrize("options", [{"class_": "plan", "weights": "relief"}, {"k": 25}])
+def test_a_pickle_gives_the_same_files_without_holding_the_table(frame, options, tmp_path):
+    first = centromap.fit(
+        frame.assign(secret="hidden " + frame.customer), ignore="secret", **options
+    )
+    pickled = pickle.dumps(first)
+    second = pickle.loads(pickled)
+    assert b"hidden" not in pickled
+    assert_array_equal(second.labels, first.labels)
+    assert (second.to_dict(), repr(second)) == (first.to_dict(), repr(first))
+    first.save(tmp_path / "first")
+    second.save(tmp_path / "second")
+    saved = [{f.name: f.read_bytes() for f in folder.iterdir()} for folder in tmp_path.iterdir()]
+    assert saved[0] == saved[1]
+
+
+def test_every_other_result_can_be_pickled(frame):
+    for first in (
+        centromap.map(np.eye(3)),
+        centromap.steps(frame, 2),
+        centromap.compare(frame, k=3, methods=["kp"], runs=1),
+    ):
+        assert pickle.loads(pickle.dumps(first)).to_html() == first.to_html()
+
+
+def test_a_comparison_raises_each_tables_warnings(frame):
+    with pytest.warns(centromap.DataWarning, match="mine: filled 1 missing cell"):
+        centromap.compare({"mine": frame}, k=3, methods=["kp"], runs=1)
 
 
 def test_rows_unlike_the_fitted_ones_warn_or_are_refused(analysis, frame):
