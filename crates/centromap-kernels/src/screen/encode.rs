@@ -1,8 +1,11 @@
 //! From rows to tiles, and from centroids to a panel.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, f32x16, prelude::*, u32x16};
 
 use super::frame::Reader;
+use super::source::{Eight, HALF, Source};
 use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket};
 use crate::memory::prefetch;
 use crate::rows::Stored;
@@ -14,10 +17,6 @@ const STEPS: f32 = 32_000.0;
 const SHORTEST: f32 = 1.0 / (1u64 << 48) as f32;
 /// Adding this leaves a small number's nearest integer in the low bits.
 const ROUNDER: f32 = (3 << 22) as f32;
-/// The rows that are turned into columns at a time.
-const HALF: usize = LANES / 2;
-/// Rows in their own order are asked for at least this many bytes before they are read.
-const AHEAD: usize = 2048;
 
 /// Encodes rows. It holds the working space for one tile.
 pub struct Encoder<'a> {
@@ -37,7 +36,8 @@ pub struct Panel {
 impl Screen {
     /// An encoder for this screen.
     pub fn encoder(&self) -> Encoder<'_> {
-        Encoder { screen: self, columns: Lines::new(self.columns.next_multiple_of(4)) }
+        let columns = Lines::new(self.columns.next_multiple_of(4));
+        Encoder { screen: self, columns }
     }
 
     /// Encodes row-major centroids.
@@ -47,7 +47,12 @@ impl Screen {
         let mut words = Vec::with_capacity(numbers.len() * self.words());
         let (mut encoder, mut tile) = (self.encoder(), Lines::new(self.words()));
         for numbers in numbers.chunks(LANES) {
-            encoder.encode(&rows, numbers, &mut tile);
+            encoder.encode(
+                &rows,
+                &[],
+                numbers[0] as usize..numbers[0] as usize + numbers.len(),
+                &mut tile,
+            );
             for lane in 0..numbers.len() {
                 words.extend(tile.iter().map(|word| word[lane]));
             }
@@ -66,148 +71,96 @@ impl Screen {
 }
 
 impl Encoder<'_> {
-    /// Fills `tiles` with rows, by their numbers. Spare lanes repeat the last row.
-    pub fn encode(&mut self, rows: &Rows, numbers: &[u32], tiles: &mut [Lanes]) {
+    /// Fills `tiles` with the rows at `places`. `order` has the row at each place, or is empty
+    /// where they are in their own order. Spare lanes repeat the last row.
+    pub fn encode(
+        &mut self,
+        rows: &Rows,
+        order: &[u32],
+        places: Range<usize>,
+        tiles: &mut [Lanes],
+    ) {
         let frame = &self.screen.frame;
         match (rows.values, rows.factors, frame.direct()) {
-            (Values::F32(values), None, Some(direct)) => {
-                with_simd!(simd => self.encode_all(simd, direct, rows, values, numbers, tiles));
-            }
+            (Values::F32(values), None, Some(direct)) => with_simd!(simd => {
+                self.encode_with(simd, direct, &Source { rows, values, order, places }, tiles);
+            }),
             _ => with_values!(rows, simd, values => {
-                self.encode_all(simd, frame.widened(), rows, values, numbers, tiles);
+                self.encode_with(simd, frame.widened(), &Source { rows, values, order, places }, tiles);
             }),
         }
     }
 
     #[inline(always)]
-    fn encode_all<S: Simd, T: Stored>(
+    fn encode_with<S: Simd, T: Stored>(
         &mut self,
         simd: S,
         reader: impl Reader<T>,
-        rows: &Rows,
-        values: &[T],
-        numbers: &[u32],
+        source: &Source<T>,
         tiles: &mut [Lanes],
     ) {
-        let (screen, columns) = (self.screen, &mut *self.columns);
-        let (width, mut padded) = (screen.columns.next_multiple_of(4), Vec::new());
-        let scattered = numbers
-            .last()
-            .is_some_and(|&last| last.wrapping_sub(numbers[0]) as usize + 1 != numbers.len());
-        for (at, (lanes, tile)) in
-            numbers.chunks(LANES).zip(tiles.chunks_exact_mut(screen.words())).enumerate()
-        {
-            if scattered {
-                numbers
-                    .iter()
-                    .skip((at + 1) * LANES)
-                    .take(LANES)
-                    .for_each(|&row| rows.prefetch(row as usize));
-            }
-            let mut size = [0.0; LANES];
-            for (half, size) in size.as_chunks_mut::<HALF>().0.iter_mut().enumerate() {
-                let (mut starts, mut factors) = ([0; HALF], [1.0; HALF]);
-                for lane in 0..HALF {
-                    let row = lanes[(HALF * half + lane).min(lanes.len() - 1)] as usize;
-                    (starts[lane], factors[lane]) = (row * rows.columns, rows.factor(row));
-                }
-                // A row is read in whole fours, which for the very last would run past the end.
-                let mut values = values;
-                if starts.iter().any(|start| start + width > values.len()) {
-                    starts = pad(values, starts, rows.columns, &mut padded);
-                    values = &padded;
-                }
-                let ahead = values.as_ptr().wrapping_add(
-                    starts[0]
-                        + if scattered {
-                            0
-                        } else {
-                            (HALF * rows.columns).max(AHEAD / size_of::<T>())
-                        },
-                );
-                let mut eight = [&[][..]; HALF];
-                for (row, start) in eight.iter_mut().zip(starts) {
-                    *row = values[start..start + width].as_chunks::<4>().0;
-                }
-                let half = Half { rows: eight, factors, ahead, half };
-                match screen.code.metric() {
-                    Metric::Squared => half.turn(simd, reader, true, columns),
-                    _ => half.turn(simd, reader, false, columns),
-                }
-                .store_array(size);
-            }
-            if screen.code == Code::Integer {
-                quantise(f32x16::load_array_ref(simd, &size), columns, tile);
-            } else {
-                tile[0] = size;
-                tile[1..].copy_from_slice(&columns[..screen.columns]);
-            }
-        }
-    }
-}
-
-/// Copies the rows at `starts` to where there are zeros after them, and returns their new starts.
-#[cold]
-fn pad<T: Stored>(
-    values: &[T],
-    starts: [usize; HALF],
-    columns: usize,
-    padded: &mut Vec<T>,
-) -> [usize; HALF] {
-    padded.clear();
-    padded.extend(starts.iter().flat_map(|&start| &values[start..start + columns]));
-    padded.extend([T::default(); 3]);
-    std::array::from_fn(|lane| lane * columns)
-}
-
-/// The rows of half a tile, in fours of columns.
-struct Half<'a, T> {
-    rows: [&'a [[T; 4]]; HALF],
-    factors: [f64; HALF],
-    /// Where the values that are needed next begin.
-    ahead: *const T,
-    half: usize,
-}
-
-impl<T: Stored> Half<'_, T> {
-    /// Turns the rows into their half of `columns`. Returns their costs from the centre, which are
-    /// not finite unless the rows are. Chebyshev takes Manhattan's: it is no smaller, and keeps a NaN.
-    #[inline(always)]
-    fn turn<S: Simd>(
-        &self,
-        simd: S,
-        reader: impl Reader<T>,
-        squared: bool,
-        columns: &mut [Lanes],
-    ) -> f32x8<S> {
-        let (rows, factors) = (self.rows, self.factors);
-        let fours = rows[0].len();
-        let (reader, columns) = (reader.cut(fours), &mut columns.as_chunks_mut::<4>().0[..fours]);
-        let mut totals = [f32x8::splat(simd, 0.0); 4];
-        for four in 0..fours {
-            for line in 0..4 * HALF * size_of::<T>() / 64 {
-                prefetch(self.ahead.wrapping_add(4 * HALF * four + line * 64 / size_of::<T>()));
-            }
-            let mut block = [f32x8::splat(simd, 0.0); 4];
-            for (lane, pair) in block.iter_mut().enumerate() {
-                let two = [&rows[lane][four], &rows[lane + 4][four]];
-                *pair = reader.read(simd, four, two, [factors[lane], factors[lane + 4]]);
-            }
-            let ((a, b), (c, d)) = (weave(block[0], block[2]), weave(block[1], block[3]));
-            let ((a, c), (b, d)) = (weave(a, c), weave(b, d));
-            for ((column, total), turned) in
-                columns[four].iter_mut().zip(&mut totals).zip([a, c, b, d])
-            {
-                turned.store_array(&mut column.as_chunks_mut().0[self.half]);
-                *total = if squared {
-                    turned.mul_add_precise(turned, *total)
-                } else {
-                    *total + turned.abs()
+        let (screen, columns, mut padded) = (self.screen, &mut *self.columns, Vec::new());
+        for (at, tile) in tiles.chunks_exact_mut(screen.words()).enumerate() {
+            let mut sizes = [f32x8::splat(simd, 0.0); 2];
+            for (half, size) in sizes.iter_mut().enumerate() {
+                let eight = source.eight(at * LANES + half * HALF, &mut padded);
+                *size = match screen.code.metric() {
+                    Metric::Squared => turn(simd, reader, true, &eight, half, columns),
+                    _ => turn(simd, reader, false, &eight, half, columns),
                 };
             }
+            let size = sizes[0].combine(sizes[1]);
+            if screen.code == Code::Integer {
+                quantise(size, columns, tile);
+            } else {
+                size.store_array(&mut tile[0]);
+                for (line, column) in tile[1..].iter_mut().zip(&*columns) {
+                    f32x16::load_array_ref(simd, column).store_array(line);
+                }
+            }
         }
-        (totals[0] + totals[1]) + (totals[2] + totals[3])
     }
+}
+
+/// Turns eight rows into one half of `columns`. Returns their costs from the centre, which are not
+/// finite unless the rows are. Chebyshev takes Manhattan's: it is no smaller, and keeps a NaN.
+#[inline(always)]
+fn turn<S: Simd, T: Stored>(
+    simd: S,
+    reader: impl Reader<T>,
+    squared: bool,
+    eight: &Eight<T>,
+    half: usize,
+    columns: &mut [Lanes],
+) -> f32x8<S> {
+    let (Eight { mut rows, factors, ahead }, fours) = (*eight, eight.rows[0].len());
+    rows.iter_mut().for_each(|row| *row = &row[..fours]);
+    let (reader, columns) = (reader.cut(fours), &mut columns.as_chunks_mut::<4>().0[..fours]);
+    let mut totals = [f32x8::splat(simd, 0.0); 4];
+    for four in 0..fours {
+        if let Some(ahead) = ahead {
+            for line in 0..4 * HALF * size_of::<T>() / 64 {
+                prefetch(ahead.wrapping_add(4 * HALF * four + line * 64 / size_of::<T>()));
+            }
+        }
+        let mut block = [f32x8::splat(simd, 0.0); 4];
+        for (lane, pair) in block.iter_mut().enumerate() {
+            let two = [&rows[lane][four], &rows[lane + 4][four]];
+            *pair = reader.read(simd, four, two, [factors[lane], factors[lane + 4]]);
+        }
+        let ((a, b), (c, d)) = (weave(block[0], block[2]), weave(block[1], block[3]));
+        let ((a, c), (b, d)) = (weave(a, c), weave(b, d));
+        for ((column, total), turned) in columns[four].iter_mut().zip(&mut totals).zip([a, c, b, d])
+        {
+            turned.store_array(&mut column.as_chunks_mut().0[half]);
+            *total = if squared {
+                turned.mul_add_precise(turned, *total)
+            } else {
+                *total + turned.abs()
+            };
+        }
+    }
+    (totals[0] + totals[1]) + (totals[2] + totals[3])
 }
 
 /// Interleaves within each four lanes, which costs less than doing so across all eight.

@@ -12,6 +12,7 @@ mod margin;
 mod score;
 mod seeding;
 mod slack;
+mod source;
 
 pub use encode::{Encoder, Panel};
 pub use label::{Goal, Scratch};

@@ -24,7 +24,7 @@ pub(in crate::kmeans) struct Feed<'a> {
     /// The row at each place, or nothing where they are in their own order.
     order: &'a [u32],
     /// Made on first use, since cached tiles need none of it.
-    encoding: Option<(Encoder<'a>, Lines, Vec<u32>)>,
+    encoding: Option<(Encoder<'a>, Lines)>,
 }
 
 impl<'a> Feed<'a> {
@@ -61,17 +61,12 @@ impl<'a> Feed<'a> {
                 visit(run, &kept[..lines]);
                 continue;
             }
-            let fresh =
-                || (screen.encoder(), Lines::new(tiles_per_run(screen) * words), Vec::new());
-            let (encoder, spare, unsorted) = self.encoding.get_or_insert_with(fresh);
+            let fresh = || (screen.encoder(), Lines::new(tiles_per_run(screen) * words));
+            let (encoder, spare) = self.encoding.get_or_insert_with(fresh);
             let at = places.start + run.start..places.start + run.end;
-            let numbers = self.order.get(at.clone()).unwrap_or_else(|| {
-                unsorted.clear();
-                unsorted.extend(at.start as u32..at.end as u32);
-                unsorted
-            });
+
             let tiles = &mut kept.unwrap_or(spare)[..lines];
-            encoder.encode(&self.rows, numbers, tiles);
+            encoder.encode(&self.rows, self.order, at, tiles);
             visit(run, tiles);
         }
     }
