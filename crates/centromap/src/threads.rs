@@ -61,28 +61,32 @@ pub(crate) fn count() -> usize {
 
 /// Runs `work(0)` on this thread, and `work(1)` to `work(threads − 1)` on others at the same time.
 pub(crate) fn together(threads: usize, work: impl Fn(usize) + Sync) {
-    fn share<'a>(scope: &Scope<'a>, threads: usize, help: &'a (impl Fn(usize) + Sync)) {
-        (1..threads).for_each(|helper| scope.spawn(move |_| help(helper)));
-    }
-    let working = AtomicUsize::new(threads - 1);
-    let help = |helper| {
-        work(helper);
-        working.fetch_sub(1, Ordering::Relaxed);
-    };
-    let Some(pool) = HELPERS.with_borrow(Clone::clone) else {
-        return rayon::in_place_scope(|scope| {
-            share(scope, threads, &help);
-            work(0);
-        });
-    };
-    pool.in_place_scope(|scope| {
-        share(scope, threads, &help);
-        work(0);
-        let finished = Instant::now();
-        while working.load(Ordering::Relaxed) > 0 && finished.elapsed() < SHORT_WAIT {
-            std::thread::yield_now();
+    fn share<'a>(
+        scope: &Scope<'a>,
+        threads: usize,
+        work: &'a (impl Fn(usize) + Sync),
+        left: &'a AtomicUsize,
+    ) {
+        for helper in 1..threads {
+            scope.spawn(move |_| {
+                work(helper);
+                left.fetch_sub(1, Ordering::Relaxed);
+            });
         }
-    });
+        work(0);
+        // The scope would put a thread from outside the pool to sleep at once.
+        if rayon::current_thread_index().is_none() {
+            let finished = Instant::now();
+            while left.load(Ordering::Relaxed) > 0 && finished.elapsed() < SHORT_WAIT {
+                std::thread::yield_now();
+            }
+        }
+    }
+    let left = AtomicUsize::new(threads - 1);
+    match HELPERS.with_borrow(Clone::clone) {
+        Some(pool) => pool.in_place_scope(|scope| share(scope, threads, &work, &left)),
+        None => rayon::in_place_scope(|scope| share(scope, threads, &work, &left)),
+    }
 }
 
 /// This process's pool of `threads` threads, or of one a core.
