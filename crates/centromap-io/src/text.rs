@@ -74,14 +74,12 @@ impl<'a> TextReader<'a> {
         block.truncate(length);
     }
 
-    /// Reads on because `text` does not yet hold the whole of the row that starts on `line`.
-    pub fn extend_row(&mut self, line: usize) -> Result<()> {
+    /// Reads on because `text` ends within a row. If that is too long, `line_of` finds it in `text`.
+    pub fn extend_row(&mut self, line_of: impl FnOnce(&str) -> usize) -> Result<()> {
         if self.text.len() > MAX_ROW_BYTES {
             let limit = MAX_ROW_BYTES >> 20;
-            return Err(at_line(
-                line,
-                format!("the row is over the limit of {limit} MiB; is a quote left open?"),
-            ));
+            let cause = format!("the row is over the limit of {limit} MiB; is a quote left open?");
+            return Err(at_line(line_of(&self.text), cause));
         }
         self.read_block()
     }

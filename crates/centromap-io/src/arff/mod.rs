@@ -49,20 +49,18 @@ impl<'a> Reader<'a> {
 
     /// Takes the whole lines that have been read.
     fn next_block(&mut self) -> Result<String> {
-        let mut block = String::new();
-        loop {
-            let text = &self.text.text;
-            // A carriage return at the very end may be half of a line break.
-            let last_break = text.strip_suffix('\r').unwrap_or(text).rfind(['\n', '\r']);
-            match if self.text.ended { Some(text.len()) } else { last_break.map(|at| at + 1) } {
-                Some(length) => self.text.take(length, &mut block),
-                None => {
-                    self.text.extend_row(self.line + 1)?;
-                    continue;
-                }
+        // A carriage return at the very end may be half of a line break.
+        let last_break = |text: &str| text.strip_suffix('\r').unwrap_or(text).rfind(['\n', '\r']);
+        let length = loop {
+            match last_break(&self.text.text) {
+                _ if self.text.ended => break self.text.text.len(),
+                Some(at) => break at + 1,
+                None => self.text.extend_row(|_| self.line + 1)?,
             }
-            return Ok(block);
-        }
+        };
+        let mut block = String::new();
+        self.text.take(length, &mut block);
+        Ok(block)
     }
 
     fn read_line(&mut self, tokens: &mut Tokens) -> Result<(), String> {

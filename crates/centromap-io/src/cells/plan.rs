@@ -117,12 +117,15 @@ pub(crate) fn plan(
     let evidence =
         names.par_iter().zip(samples).map(|(name, cells)| Evidence::of(name, cells, options));
     let evidence: Vec<Evidence> = evidence.collect();
-    let vote = |opinion: fn(&Evidence) -> Option<Decimal>| {
+    let shown_by = |opinion: fn(&Evidence) -> Option<Decimal>| {
         let numeric = || evidence.iter().filter(|column| column.is_numeric());
-        let votes = |mark| numeric().filter(|column| opinion(column) == Some(mark)).count();
-        majority(votes(Decimal::Point), votes(Decimal::Comma))
+        let is_shown = |&mark: &Decimal| numeric().any(|column| opinion(column) == Some(mark));
+        [Decimal::Point, Decimal::Comma].into_iter().filter(is_shown).collect::<Vec<_>>()
     };
-    let of_file = vote(Evidence::decimal).or_else(|| vote(Evidence::decimal_by_grouping));
+    let mut marks = shown_by(Evidence::decimal);
+    if marks.is_empty() {
+        marks = shown_by(Evidence::decimal_by_grouping);
+    }
 
     let key = |name: &String| name.split_whitespace().collect::<String>().to_lowercase();
     let known = options.known.iter().map(|(name, numeric)| (name, *numeric));
@@ -132,13 +135,15 @@ pub(crate) fn plan(
         demands.map(|(name, numeric)| (key(name), numeric)).collect();
 
     let plan = |(name, column): (&String, &Evidence)| {
-        // Semicolons hint at decimal commas and commas at decimal points; the rest say nothing.
-        let customary = delimiter == b',' || (delimiter != b';' && column.doubtful_commas == 0);
-        let decimal = options
-            .decimal
-            .or(column.decimal())
-            .or(of_file)
-            .or(customary.then_some(Decimal::Point));
+        let of_file = match (&marks[..], delimiter) {
+            (&[mark], _) => Some(mark),
+            // Semicolons hint at decimal commas and commas at decimal points; the rest say nothing.
+            (_, b',') => Some(Decimal::Point),
+            ([], _) if delimiter != b';' && column.doubtful_commas == 0 => Some(Decimal::Point),
+            // Columns that disagree are no guide to the others.
+            _ => None,
+        };
+        let decimal = options.decimal.or(column.decimal()).or(of_file);
         let demand = exact.get(name).or_else(|| loose.get(&key(name))).copied();
         let demanded = demand.is_some();
         if demand.unwrap_or(column.is_numeric()) {

@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
     ) -> Result<Self> {
         // Very wide rows need more than one block to show a header and some data.
         while !text.ended && lines(&text.text).nth(2).is_none() {
-            text.extend_row(1)?;
+            text.extend_row(|text| lines(text).count())?;
         }
         if let Some(kind) = other_format(&text.text) {
             return Err(Error::Input(format!(
@@ -63,6 +63,7 @@ impl<'a> Reader<'a> {
             cursor.row(0).map_err(|fault| at_line(fault.line, fault.cause))?;
             return Err(Error::Input("the file is empty".into()));
         }
+        rows.iter().try_for_each(|row| limits::check_columns(row.cells.len()))?;
         if !text.ended && rows.len() > 2 {
             // The last may have been cut short by the end of the block.
             rows.pop();
@@ -75,7 +76,6 @@ impl<'a> Reader<'a> {
             }
             Start::Data(at) => (vec![String::new(); rows[at].cells.len()], at, at),
         };
-        limits::check_columns(names.len())?;
         // Short rows under a very wide header must not each be padded to its width.
         let data = rows[first_data..].iter().take((2 * dialect::SAMPLE_CELLS / names.len()).max(3));
         let sample = |column| data.clone().map(|row| row.cell(column)).collect();
@@ -133,7 +133,8 @@ impl<'a> Reader<'a> {
             if !ends.is_empty() {
                 return Ok(ends);
             }
-            self.text.extend_row(self.gathered.line)?;
+            let (delimiter, line) = (self.layout.delimiter, self.gathered.line);
+            self.text.extend_row(|text| Cursor::new(text, delimiter, line).last_line())?;
         }
     }
 

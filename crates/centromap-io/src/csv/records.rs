@@ -161,6 +161,18 @@ impl<'t> Cursor<'t> {
             }
         }
     }
+
+    /// The line of the last record, or of the first fault.
+    pub fn last_line(mut self) -> usize {
+        let mut line = self.line;
+        loop {
+            match self.row(0) {
+                Ok(Some(row)) => line = row.line,
+                Ok(None) => return line,
+                Err(fault) => return fault.line,
+            }
+        }
+    }
 }
 
 /// The quote that closes the one at `open`. Doubled quotes are passed over.

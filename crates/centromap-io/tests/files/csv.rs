@@ -136,6 +136,7 @@ fn a_doubtful_decimal_mark_is_settled_by_the_file_or_refused() {
     let comma = ReadOptions { decimal: Some(Decimal::Comma), ..ReadOptions::default() };
     assert_eq!(shown(&read_with(file, &comma)), "x y / 1234 5 / 2500 6");
     assert_eq!(shown(&read("x;y\n1.234;0,5\n")), "x y / 1234 0.5");
+    assert_mentions(&refusal("x\ty\tz\n1.234\t0,5\t0.5\n2.000\t1,5\t1.5\n"), &["--decimal"]);
     assert_eq!(shown(&read("x,y\n1.234,\"1,234\"\n")), "x y / 1.234 1234");
     assert_eq!(
         shown(&read("x;y\n12.669;1\n7.057;2\n6.353;3\n214;4\n987;5\n507;6\n")),
