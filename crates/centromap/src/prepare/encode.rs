@@ -6,6 +6,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::{Encoding, Feature, Recipe, Scaling};
+use crate::explain::words::count;
 use crate::table::limits::{self, MAX_SPREAD_CELLS};
 use crate::table::{Categorical, Cells, Numbers, Table, same_unit};
 use crate::{Error, Matrix, Monitor, Result};
@@ -225,10 +226,12 @@ fn check_size(recipe: &Recipe, rows: usize) -> Result<()> {
     let added = rows.saturating_mul(recipe.width() - recipe.features.len());
     match recipe.features.iter().max_by_key(|feature| feature.width()) {
         Some(widest) if added > MAX_SPREAD_CELLS => Err(Error::Input(format!(
-            "the categories would spread into {added} cells, over the limit of {MAX_SPREAD_CELLS}; \
+            "the categories would spread into {} cells, over the limit of {}; \
              leave out column {:?}, which has {}, with --ignore",
+            count(added),
+            count(MAX_SPREAD_CELLS),
             widest.name,
-            widest.width()
+            count(widest.width())
         ))),
         _ => limits::check_size(rows, recipe.width()),
     }

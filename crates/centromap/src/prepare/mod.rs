@@ -5,6 +5,7 @@
 
 mod encode;
 mod identifiers;
+mod nature;
 mod recipe;
 mod roles;
 pub(crate) mod scale;

@@ -4,32 +4,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::identifiers::{self, Place, is_unnamed, names_an_identifier, words};
+use super::nature::{Nature, judge};
 use super::{Categories, Selection, Summary};
-use crate::table::{Categorical, Cells, ColumnView, Numbers, Table};
+use crate::explain::words::listed;
+use crate::table::{Cells, Table};
 use crate::{Error, Result};
-
-/// The fewest rows over which two or three distinct whole numbers are taken for a flag or code.
-const FLAG_ROWS: usize = 30;
-/// A column named like an identifier still describes clusters if it has no more values than this.
-const FEW_CODES: usize = 30;
-const PROSE_NAMES: &[&str] =
-    &["comment", "comments", "note", "notes", "remark", "remarks", "description"];
-
-const DATE_NAMES: &[&str] = &[
-    "date",
-    "datetime",
-    "datum",
-    "timestamp",
-    "dob",
-    "born",
-    "birthday",
-    "joined",
-    "created",
-    "updated",
-    "signup",
-    "hired",
-];
 
 /// What a column is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
@@ -61,22 +40,6 @@ pub struct Decision {
     pub missing: usize,
 }
 
-/// What a column is, judged by itself.
-#[derive(Clone, Copy, PartialEq)]
-enum Nature {
-    Measure,
-    Flag,
-    Category,
-    /// Numbers but for a few cells.
-    Flawed,
-    /// An identifier by its values alone, and so a measure if the table has nothing else.
-    Numbering(&'static str),
-    Id(&'static str),
-    Constant,
-    Empty,
-    Useless(&'static str),
-}
-
 /// What the user said about a column.
 #[derive(Clone, Copy, PartialEq)]
 enum Wish {
@@ -92,24 +55,8 @@ pub(super) fn decide(
     summaries: &[Summary],
 ) -> Result<Vec<Decision>> {
     let wishes = wishes(table, selection)?;
-    let bare = table.matrix().is_some();
-    let judge = |at: usize| {
-        let column = table.column(at);
-        let missing = match column.cells {
-            Cells::Numbers(_) => table.rows() - summaries[at].count,
-            cells => cells.missing(),
-        };
-        let nature = match column.cells {
-            _ if missing == table.rows() => Nature::Empty,
-            _ if bare => Nature::Measure,
-            Cells::Numbers(numbers) => {
-                of_numbers(column.name, Place::of(table, at), numbers, &summaries[at])
-            }
-            _ => of_text(column, missing),
-        };
-        (nature, missing)
-    };
-    let judged: Vec<(Nature, usize)> = (0..table.width()).into_par_iter().map(judge).collect();
+    let judged: Vec<(Nature, usize)> =
+        summaries.par_iter().enumerate().map(|(at, summary)| judge(table, at, summary)).collect();
 
     let free = || judged.iter().zip(&wishes).filter(|(_, wish)| **wish == Wish::Nothing);
     let count = |nature| free().filter(|((other, _), _)| *other == nature).count();
@@ -190,101 +137,9 @@ fn wishes(table: &Table, selection: &Selection) -> Result<Vec<Wish>> {
     Ok(wishes)
 }
 
-fn of_numbers(name: &str, place: Place, numbers: Numbers, summary: &Summary) -> Nature {
-    if summary.min == summary.max {
-        return Nature::Constant;
-    }
-    // Sums and notes that someone typed beside a spreadsheet's table.
-    if is_unnamed(name) && summary.count * 10 < numbers.len() {
-        return Nature::Useless("unnamed and almost empty");
-    }
-    let present = || numbers.iter().filter(|x| !x.is_nan());
-    if holds_dates(name, summary) {
-        return Nature::Useless("dates");
-    }
-    if !present().all(|x| x == x as i64 as f64) {
-        return Nature::Measure;
-    }
-    let mut distinct = Vec::new();
-    for value in present() {
-        if !distinct.contains(&value) {
-            distinct.push(value);
-        }
-        if distinct.len() > FEW_CODES {
-            break;
-        }
-    }
-    let repeats = distinct.len() <= FEW_CODES && distinct.len() * 2 <= summary.count;
-    if distinct.len() <= 3 && numbers.len() >= FLAG_ROWS {
-        Nature::Flag
-    } else if names_an_identifier(name) {
-        if repeats {
-            Nature::Useless("a code, by its name")
-        } else {
-            Nature::Id("an identifier, by its name")
-        }
-    } else {
-        identifiers::by_values(name, place, numbers, summary)
-            .map_or(Nature::Measure, Nature::Numbering)
-    }
-}
-
-/// Whether numbers stand for dates: the name says so, and the range is that of a spreadsheet's day
-/// numbers, of dates like 20240131, or of Unix times.
-fn holds_dates(name: &str, summary: &Summary) -> bool {
-    let words = words(name);
-    let says = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    let ranges = [1e4..6e4, 1.9e7..2.1e7, 5e8..5e9, 5e11..5e12];
-    let plausible =
-        ranges.iter().any(|range| range.contains(&summary.min) && range.contains(&summary.max));
-    plausible && says(DATE_NAMES) && !says(&["to", "since", "per"])
-}
-
-fn of_text(column: ColumnView, missing: usize) -> Nature {
-    let cells = column.cells;
-    let present = cells.len() - missing;
-    let distinct = match cells {
-        Cells::Dates(_) => return Nature::Useless("dates"),
-        Cells::Categories(categories) => levels_in_use(categories),
-        _ => present,
-    };
-    let named_id = names_an_identifier(column.name);
-    if column.flaw.is_some() && !named_id {
-        return Nature::Flawed;
-    }
-    let sample: Vec<_> = (0..cells.len()).filter_map(|row| cells.text(row)).take(200).collect();
-    let wordy =
-        sample.iter().map(|cell| cell.split_whitespace().count()).sum::<usize>() > 4 * sample.len();
-    let named_prose =
-        words(column.name).last().is_some_and(|last| PROSE_NAMES.contains(&last.as_str()));
-    let varied = distinct == present || (distinct * 2 > present && distinct > FEW_CODES);
-    let sparse = missing > present;
-    if distinct == 1 && !(named_id && present == 1) {
-        Nature::Constant
-    } else if named_id && (varied || distinct > FEW_CODES) {
-        Nature::Id("an identifier, by its name")
-    } else if named_prose || (varied && (wordy || sparse)) || (wordy && sparse) {
-        Nature::Useless("free text")
-    } else if varied {
-        Nature::Id("an identifier: different in most rows")
-    } else {
-        Nature::Category
-    }
-}
-
-fn levels_in_use(categories: &Categorical) -> usize {
-    categories.counts().iter().filter(|&&count| count > 0).count()
-}
-
 /// The refusal of a table without features, which says what became of its columns.
 pub(super) fn nothing_to_cluster(columns: &[Decision]) -> Error {
-    let fate = |column: &Decision| format!("{:?}: {}", column.name, column.reason);
-    let mut fates: Vec<String> = columns.iter().take(8).map(fate).collect();
-    if columns.len() > fates.len() {
-        fates.push(format!("and {} more", columns.len() - fates.len()));
-    }
-    Error::Input(format!(
-        "no column can be clustered on ({}); name the features with --use",
-        fates.join("; ")
-    ))
+    let fate = |column: &Decision| format!("{:?} ({})", column.name, column.reason);
+    let fates = listed(&columns.iter().map(fate).collect::<Vec<_>>(), 8);
+    Error::Input(format!("no column can be clustered on: {fates}; name the features with --use"))
 }

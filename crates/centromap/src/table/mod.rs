@@ -16,13 +16,15 @@ mod cells;
 mod column;
 pub mod limits;
 mod names;
+mod spellings;
 mod text;
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 pub use cells::{Cells, ColumnView, Numbers};
-pub use column::{Column, same_unit};
+pub use column::Column;
+pub use spellings::same_unit;
 pub use text::{Categorical, Texts};
 
 use crate::{Error, Matrix, MatrixView, Result};

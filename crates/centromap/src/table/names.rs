@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::explain::words::listed;
 use crate::{Error, Result};
 
 /// How many names a message lists.
@@ -42,12 +43,6 @@ pub(super) fn find(names: &[String], wanted: &str) -> Result<usize> {
     if let (Some(at), None) = (alike.next(), alike.next()) {
         return Ok(at);
     }
-    let mut listed: Vec<_> = names.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
-    if names.len() > LISTED {
-        listed.push(format!("and {} more", names.len() - LISTED));
-    }
-    Err(Error::Input(format!(
-        "there is no column {wanted:?}; the columns are {}",
-        listed.join(", ")
-    )))
+    let names = listed(&names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>(), LISTED);
+    Err(Error::Input(format!("there is no column {wanted:?}; the columns are {names}")))
 }

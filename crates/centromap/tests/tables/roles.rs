@@ -133,7 +133,7 @@ fn the_user_overrides_every_decision() {
         decide(&table, &Selection { ignore: names(&["y"]), ..Selection::default() }).unwrap_err();
     assert_eq!(
         unknown.to_string(),
-        r#"there is no column "y"; the columns are "id", "x", "f", "kind""#
+        r#"there is no column "y"; the columns are "id", "x", "f" and "kind""#
     );
 }
 
@@ -151,5 +151,5 @@ fn a_table_without_features_says_what_became_of_its_columns() {
     let table = table([numbers("a", [1, 1, 1])]);
     let refusal =
         prepare(&table, &Selection::default(), None, Distance::Euclidean, &()).unwrap_err();
-    assert!(refusal.to_string().contains(r#""a": constant"#), "{refusal}");
+    assert!(refusal.to_string().contains(r#""a" (constant)"#), "{refusal}");
 }
