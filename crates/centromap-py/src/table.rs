@@ -68,17 +68,18 @@ impl Table {
         let column = |(name, kind, cells): (String, String, Bound<PyAny>)| match kind.as_str() {
             "numbers" => {
                 let numbers: PyReadonlyArray1<f64> = cells.extract()?;
-                Ok(Column::numbers(name, numbers.as_array().to_vec()))
+                Ok(centromap_io::number_column(name, numbers.as_array().to_vec(), &reading))
             }
             "dates" => Ok(Column::dates(name, texts(&cells)?)),
             "labels" => Ok(Column::text(name, texts(&cells)?)),
             _ => {
                 let cells = texts(&cells)?;
-                run(py, threads, |_| centromap_io::text_column(&name, cells, &reading))
+                run(py, threads, |_| Ok(centromap_io::text_column(&name, cells, &reading)))
             }
         };
         let columns = columns.into_iter().map(column).collect::<PyResult<_>>()?;
-        let table = table::Table::new(columns).map_err(exception)?;
+        let mut table = table::Table::new(columns).map_err(exception)?;
+        table.missing_spellings = reading.missing;
         Ok(Self { body: Body::Owned(table), path: None, source: Source::default() })
     }
 }

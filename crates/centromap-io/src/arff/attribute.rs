@@ -6,7 +6,7 @@ use std::mem::take;
 use centromap::table::{Categorical, Column, Texts};
 
 use super::tokens::{Token, Tokens};
-use crate::cells::blank_missing;
+use crate::cells::{BAD_CELL_ADVICE, number_column};
 use crate::text::quoted;
 use crate::{BadCells, ReadOptions};
 
@@ -65,16 +65,21 @@ impl Attribute {
         let fault =
             |cause: &str| format!("column {}: {} {cause}", quoted(&self.name), quoted(&text));
         match &mut self.values {
-            Values::Numeric(values) => values.push(match fast_float2::parse::<f64, _>(&*text) {
-                Ok(value) if !value.is_infinite() => value,
-                _ if missing || options.bad_cells == BadCells::Missing => f64::NAN,
-                _ => return Err(fault("is not a number; correct it, or read such cells as missing with --bad-cells missing")),
-            }),
+            Values::Numeric(values) => {
+                let number = fast_float2::parse(&*text).ok().filter(|x: &f64| !x.is_infinite());
+                let forgiven = missing || options.bad_cells == BadCells::Missing;
+                let not_a_number = || fault(&format!("is not a number; {BAD_CELL_ADVICE}"));
+                values.push(number.or(forgiven.then_some(f64::NAN)).ok_or_else(not_a_number)?);
+            }
             Values::Nominal { cells, .. } if missing => cells.codes.push(Categorical::MISSING),
             Values::Nominal { cells, codes } => {
-                cells.codes.push(*codes.get(&*text).ok_or_else(|| fault("is not one of the declared values"))?);
+                cells.codes.push(
+                    *codes.get(&*text).ok_or_else(|| fault("is not one of the declared values"))?,
+                );
             }
-            Values::String(texts) | Values::Date(texts) => texts.push(if missing { "" } else { &text }),
+            Values::String(texts) | Values::Date(texts) => {
+                texts.push(if missing { "" } else { &text })
+            }
         }
         Ok(true)
     }
@@ -94,10 +99,7 @@ impl Attribute {
     pub fn take(&mut self, options: &ReadOptions) -> centromap::Result<Column> {
         let name = self.name.as_str();
         Ok(match &mut self.values {
-            Values::Numeric(values) => {
-                blank_missing(values.iter_mut(), options);
-                Column::numbers(name, take(values))
-            }
+            Values::Numeric(values) => number_column(name, take(values), options),
             Values::Nominal { cells, .. } => Column::categories(
                 name,
                 Categorical { levels: cells.levels.clone(), codes: take(&mut cells.codes) },

@@ -12,6 +12,9 @@ use super::{
 use crate::text::quoted;
 use crate::{BadCells, ReadOptions};
 
+pub(crate) const BAD_CELL_ADVICE: &str =
+    "correct it, or read such cells as missing with --bad-cells missing";
+
 /// A cell in a column of numbers that is not a number.
 pub(crate) enum Stray {
     Missing,
@@ -156,9 +159,7 @@ fn cause(cell: &str, style: &Style, count: usize) -> String {
             let others =
                 if count > 1 { format!(" (one of {count} such cells)") } else { String::new() };
             let unit = style.unit.as_ref().map(|unit| format!(" in {unit}")).unwrap_or_default();
-            format!(
-                "is not a number{unit}{others}; correct it, or read such cells as missing with --bad-cells missing"
-            )
+            format!("is not a number{unit}{others}; {BAD_CELL_ADVICE}")
         }
     }
 }

@@ -6,10 +6,9 @@ mod plan;
 mod short;
 mod unit;
 
-use centromap::Result;
 use centromap::table::{Column, Texts};
 
-pub(crate) use builder::{Builder, Stray, finish_all};
+pub(crate) use builder::{BAD_CELL_ADVICE, Builder, Stray, finish_all};
 pub(crate) use number::{Reading, plain_number, read};
 pub(crate) use plan::{Plan, Style, plan};
 
@@ -19,7 +18,7 @@ use crate::ReadOptions;
 pub(crate) const SAMPLE_ROWS: usize = 2000;
 
 /// Reads a column of strings as a CSV file's column would be read: `"$1,200"` is a number.
-pub fn text_column(name: impl Into<String>, texts: Texts, options: &ReadOptions) -> Result<Column> {
+pub fn text_column(name: impl Into<String>, texts: Texts, options: &ReadOptions) -> Column {
     let name = name.into();
     let sample = texts.iter().flatten().map(str::trim).take(SAMPLE_ROWS).collect();
     let plan = plan(std::slice::from_ref(&name), &[sample], b'\t', options).remove(0);
@@ -27,7 +26,17 @@ pub fn text_column(name: impl Into<String>, texts: Texts, options: &ReadOptions)
     for (row, cell) in texts.iter().enumerate() {
         builder.push(cell.unwrap_or_default().trim(), row + 1, options);
     }
-    Ok(builder.finish("data row", false, options))
+    builder.finish("data row", false, options)
+}
+
+/// A column of numbers, less those that the options say mean "missing".
+pub fn number_column(
+    name: impl Into<String>,
+    mut values: Vec<f64>,
+    options: &ReadOptions,
+) -> Column {
+    blank_missing(&mut values, options);
+    Column::numbers(name, values)
 }
 
 /// Whether a cell means "missing" even in a column of text. `NA` and `None` can be names there.
@@ -95,16 +104,10 @@ pub(crate) fn is_missing_number(cell: &str, options: &ReadOptions) -> bool {
 }
 
 /// Turns into NaN the numbers that the user says mean "missing", such as -999.
-pub(crate) fn blank_missing<'a>(
-    values: impl IntoIterator<Item = &'a mut f64>,
-    options: &ReadOptions,
-) {
+pub(crate) fn blank_missing(values: &mut [f64], options: &ReadOptions) {
     let codes: Vec<f64> =
         options.missing.iter().filter_map(|spelling| spelling.trim().parse().ok()).collect();
     if !codes.is_empty() {
-        values
-            .into_iter()
-            .filter(|value| codes.contains(value))
-            .for_each(|value| *value = f64::NAN);
+        values.iter_mut().filter(|value| codes.contains(value)).for_each(|value| *value = f64::NAN);
     }
 }

@@ -94,7 +94,7 @@ impl Leaf {
         columns.push(match leaf.texts {
             None => Column::numbers(name, leaf.numbers),
             Some(texts) if leaf.dated => Column::dates(name, texts),
-            Some(texts) => text_column(name, texts, options)?,
+            Some(texts) => text_column(name, texts, options),
         });
         Ok(None)
     }

@@ -5,6 +5,8 @@ mod leaf;
 mod schema;
 mod values;
 
+use std::collections::HashSet;
+
 use centromap::table::{Table, limits};
 use centromap::{Error, Result};
 use parquet::column::reader::ColumnReader;
@@ -33,6 +35,7 @@ pub(crate) struct Reader<'a> {
     /// The values in an average row.
     row_values: usize,
     rows: usize,
+    noted: HashSet<String>,
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -82,6 +85,7 @@ impl<'a> Reader<'a> {
             next_group: 0,
             row_values,
             rows: 0,
+            noted: HashSet::new(),
         })
     }
 
@@ -126,7 +130,8 @@ impl Source for Reader<'_> {
         for leaf in &mut self.leaves {
             notes.extend(leaf.take(&mut columns, self.stored, self.options)?);
         }
-        notes.dedup();
+        // A map has several leaves, and every batch has the same ones.
+        notes.retain(|note| self.noted.insert(note.clone()));
         (self.rows, self.text_bytes) = (0, 0);
         let mut table = Table::new(columns)?;
         table.notes = notes;

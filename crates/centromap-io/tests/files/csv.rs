@@ -205,7 +205,7 @@ fn users_can_add_spellings_of_missing() {
 #[test]
 fn a_frames_strings_are_read_as_a_files_are() {
     let texts = [Some("$1,200.50"), None, Some(" 3 ")].into_iter().collect();
-    let column = text_column("price", texts, &ReadOptions::default()).unwrap();
+    let column = text_column("price", texts, &ReadOptions::default());
     assert_eq!(
         shown(&centromap::table::Table::new(vec![column]).unwrap()),
         "price / 1200.5 / _ / 3"
