@@ -30,7 +30,7 @@ def read(
         return _native.Table.from_columns(frame, reading, threads, model)
     if isinstance(data, Mapping):
         raise TypeError("the table must be a path, an array or a data frame, not a mapping")
-    return _native.Table.from_array(as_rows(data, "the table"))
+    return _native.Table.from_array(as_rows(data, "the table"), reading, model)
 
 
 def is_path(data: Any) -> bool:

@@ -27,7 +27,7 @@ mod text;
 mod write;
 mod xlsx;
 
-pub use cells::{number_column, text_column};
+pub use cells::{array_table, number_column, text_column};
 pub use options::{BadCells, Decimal, Header, ReadOptions};
 pub use read::{Batches, read_bytes, read_model, read_model_bytes, read_path};
 pub use write::{AssignmentsCsv, OutputFolder, labels_csv};

@@ -28,6 +28,7 @@ pub struct Table {
     pub source: Source,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each table")]
 enum Body {
     Owned(table::Table<'static>),
     /// Borrowed anew for each job, so that it is never copied.
@@ -52,8 +53,18 @@ impl Table {
     }
 
     #[staticmethod]
-    fn from_array(rows: Py<PyAny>) -> Self {
-        Self { body: Body::Array(rows), path: None, source: Source::default() }
+    fn from_array(rows: Bound<PyAny>, reading: &str, model: Option<&Model>) -> PyResult<Self> {
+        let reading = read_options(reading, model)?;
+        let body = if reading.missing.is_empty() {
+            Body::Array(rows.unbind())
+        } else {
+            let copy = match rows.extract::<Rows>()?.view() {
+                MatrixView::F32(view) => view.mapv(f64::from),
+                MatrixView::F64(view) => view.to_owned(),
+            };
+            Body::Owned(centromap_io::array_table(copy, &reading).map_err(exception)?)
+        };
+        Ok(Self { body, path: None, source: Source::default() })
     }
 
     #[staticmethod]

@@ -105,18 +105,15 @@ async function upload(chosen, job) {
   return uploaded;
 }
 
-function currentRun() {
-  const { grid, seed, generations, no_examples, method, ...others } = filledIn(optionsForm);
+function currentOptions() {
+  const { seed, generations, no_examples, method, ...others } = filledIn(optionsForm);
   return {
-    options: {
-      ...others,
-      ...columns.options(),
-      method: method === "distances" ? undefined : method,
-      seed: seed && Number(seed),
-      generations: generations && Number(generations),
-      no_examples: Boolean(no_examples),
-    },
-    grid,
+    ...others,
+    ...columns.options(),
+    method: method === "distances" ? undefined : method,
+    seed: seed && Number(seed),
+    generations: generations && Number(generations),
+    no_examples: Boolean(no_examples),
   };
 }
 
@@ -127,7 +124,7 @@ function update() {
     // Until an answer comes, what is on show does not match the options.
     main.inert = true;
     if (!table || !(await isHeld(table))) table = await upload(chosen, job);
-    const [url, asked] = [`api/tables/${table.id}`, currentRun()];
+    const [url, asked] = [`api/tables/${table.id}`, { options: currentOptions() }];
     if (view === "compare") return showComparison(url, asked, job);
     /** @type {Fitted} */
     const answer = await request(`${url}/fit`, asked, job);
@@ -175,7 +172,7 @@ async function showComparison(url, asked, job) {
     ignore: [],
     method: undefined,
   };
-  show(url, await request(`${url}/compare`, { ...asked, options }, job));
+  show(url, await request(`${url}/compare`, { options }, job));
   for (const figure of findAll(main, "[data-method]", HTMLElement)) {
     const button = make("button", { type: "button", class: "adopt" }, "Use this map");
     button.onclick = () => {

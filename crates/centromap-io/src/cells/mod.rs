@@ -6,7 +6,9 @@ mod plan;
 mod short;
 mod unit;
 
-use centromap::table::{Column, Texts};
+use centromap::Result;
+use centromap::ndarray::Array2;
+use centromap::table::{Column, Table, Texts};
 
 pub(crate) use builder::{BAD_CELL_ADVICE, Builder, Stray, finish_all};
 pub(crate) use number::{Reading, plain_number, read};
@@ -37,6 +39,14 @@ pub fn number_column(
 ) -> Column {
     blank_missing(&mut values, options);
     Column::numbers(name, values)
+}
+
+/// A bare array, less the numbers that the options say mean "missing".
+pub fn array_table(mut values: Array2<f64>, options: &ReadOptions) -> Result<Table<'static>> {
+    blank_missing(&mut values, options);
+    let mut table = Table::from_matrix(values)?;
+    table.missing_spellings.clone_from(&options.missing);
+    Ok(table)
 }
 
 /// Whether a cell means "missing" even in a column of text. `NA` and `None` can be names there.
@@ -104,10 +114,19 @@ pub(crate) fn is_missing_number(cell: &str, options: &ReadOptions) -> bool {
 }
 
 /// Turns into NaN the numbers that the user says mean "missing", such as -999.
-pub(crate) fn blank_missing(values: &mut [f64], options: &ReadOptions) {
-    let codes: Vec<f64> =
+pub(crate) fn blank_missing<'a>(
+    values: impl IntoIterator<Item = &'a mut f64>,
+    options: &ReadOptions,
+) {
+    let mut codes: Vec<f64> =
         options.missing.iter().filter_map(|spelling| spelling.trim().parse().ok()).collect();
+    // Single precision rounds -999.9 and 1e20. It rounds 99999999 too, but to a likely value.
+    let rounded = codes.iter().filter(|code| code.fract() != 0.0 || code.abs() >= 1e16);
+    codes.extend(rounded.map(|&code| f64::from(code as f32)).collect::<Vec<_>>());
     if !codes.is_empty() {
-        values.iter_mut().filter(|value| codes.contains(value)).for_each(|value| *value = f64::NAN);
+        values
+            .into_iter()
+            .filter(|value| codes.contains(value))
+            .for_each(|value| *value = f64::NAN);
     }
 }

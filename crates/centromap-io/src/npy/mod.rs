@@ -11,7 +11,7 @@ use memmap2::Mmap;
 
 use self::header::Header;
 use crate::ReadOptions;
-use crate::cells::blank_missing;
+use crate::cells::array_table;
 use crate::input::{Input, Stream, unreadable};
 use crate::read::Source;
 
@@ -136,8 +136,7 @@ impl Source for Reader<'_> {
             let values = values.map(|value| value as f32).collect();
             return Table::from_matrix(Array2::from_shape_vec(shape, values).expect("whole rows"));
         }
-        let mut values: Vec<f64> = values.collect();
-        blank_missing(&mut values, self.options);
-        Table::from_matrix(Array2::from_shape_vec(shape, values).expect("whole rows"))
+        let values = Array2::from_shape_vec(shape, values.collect()).expect("whole rows");
+        array_table(values, self.options)
     }
 }

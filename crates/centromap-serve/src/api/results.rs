@@ -50,18 +50,10 @@ fn fingerprint(outcome: &Outcome) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(&outcome.labels)
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Run {
-    options: Options,
-    /// As it was typed, so that a wrong one gets the command's message.
-    grid: Option<String>,
-}
-
-fn options_of(run: Value, app: &App) -> Result<Options> {
-    let Run { options, grid } = serde_json::from_value(run).map_err(wrong_option)?;
-    let grid = grid.as_deref().map(str::parse).transpose()?.or(options.grid);
-    Ok(Options { grid, threads: app.threads, ..options })
+/// Read within the job, so that a wrong option gets the command's message.
+fn options_of(mut asked: Value, app: &App) -> Result<Options> {
+    let options = asked.get_mut("options").map(Value::take).unwrap_or_default();
+    Ok(Options { threads: app.threads, ..serde_json::from_value(options).map_err(wrong_option)? })
 }
 
 /// Clusters the table, unless the latest fit needs no more than a new map.
@@ -87,11 +79,11 @@ fn outcome_of(upload: &Upload, options: &Options, monitor: &dyn Monitor) -> Resu
 pub async fn fit(
     State(app): State<Arc<App>>,
     Path(table): Path<String>,
-    Json(run): Json<Value>,
+    Json(asked): Json<Value>,
 ) -> Answer {
     let upload = app.tables.get(&table).ok_or(GONE)?;
     Ok(app.jobs.turn().await?.stream(move |monitor| {
-        let outcome = outcome_of(&upload, &options_of(run, &app)?, monitor)?;
+        let outcome = outcome_of(&upload, &options_of(asked, &app)?, monitor)?;
         let analysis = &outcome.analysis;
         let mut answer = json!({
             "html": visual::report_body(analysis, &upload.source),
@@ -113,11 +105,11 @@ pub async fn fit(
 pub async fn compare(
     State(app): State<Arc<App>>,
     Path(table): Path<String>,
-    Json(run): Json<Value>,
+    Json(asked): Json<Value>,
 ) -> Answer {
     let upload = app.tables.get(&table).ok_or(GONE)?;
     Ok(app.jobs.turn().await?.stream(move |monitor| {
-        let (tables, options) = (std::slice::from_ref(&upload.table), options_of(run, &app)?);
+        let (tables, options) = (std::slice::from_ref(&upload.table), options_of(asked, &app)?);
         let plan = Plan { runs: 1, ..Plan::default() };
         let comparison = centromap::compare::compare(tables, &options, &plan, monitor)?;
         let files = outputs::compare_files(&comparison);
