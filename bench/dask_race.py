@@ -9,6 +9,7 @@ SSE is recomputed here in float64.
 import argparse
 import tempfile
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,7 @@ def timed_fit(name: str, model: Any, rows: Any, paths: list[Path]) -> tuple[floa
 def race(paths: list[Path], peer_rounds: int) -> None:
     import dask_ml.cluster
 
+    warnings.filterwarnings("ignore", "Sending large graph")  # dask-ml does, in every round.
     with start_cluster(memory_limit=0):
         rows = lazy_rows(paths).persist()
         wait(rows)

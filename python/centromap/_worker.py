@@ -1,12 +1,15 @@
 """What runs on Dask's workers. It spares them the time and memory of importing scikit-learn."""
 
 import multiprocessing
+from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import dask
 import distributed
 
-from centromap._shards import Task, perform
+from centromap._arrays import densify
+from centromap._shards import T, Task, perform
 
 
 class Held:
@@ -18,7 +21,13 @@ class Held:
 
 def run(held: Held, block: Any, weights: Any, first_row: int, threads: int | None) -> Any:
     """Runs a task on one chunk."""
-    return perform(held.task, block, weights, first_row, threads or threads_here())
+    rows = densify(block) if hasattr(block, "toarray") else block
+    return perform(held.task, rows, weights, first_row, threads or threads_here())
+
+
+def combine(merge: Callable[[T, T], T], *results: T) -> T:
+    """Merges the results of some chunks, in their order."""
+    return reduce(merge, results)
 
 
 def threads_here() -> int | None:

@@ -1,19 +1,22 @@
 """K-means on Dask arrays and data frames, and on folders of Parquet files."""
 
+import math
 import os
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from uuid import uuid4
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 try:
     import dask
     import dask.array as da
     import dask.dataframe as dd
+    from dask.dataframe.utils import make_meta
+    from dask.utils import parse_bytes
 
     from centromap import _worker
 except ImportError as missing:
@@ -26,6 +29,7 @@ from centromap._shards import Shards, Task
 __all__ = ["KMeans"]
 
 T = TypeVar("T")
+_Collection = da.Array | dd.DataFrame | dd.Series
 
 # How many results one task merges, so that neither a worker nor the client gets them all.
 _FAN_IN = 16
@@ -41,11 +45,16 @@ class KMeans(_kmeans.KMeans):
     Every pass computes `X` again, so persist it if it fits in the workers' memory.
     """
 
+    def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
+        """As in `centromap.KMeans`. A batch is learnt in this process, so it must fit in memory."""
+        batch, weights = _opened(X), sample_weight
+        if isinstance(batch, _Collection):
+            batch, weights = dask.compute(batch, weights, traverse=False)
+        return super().partial_fit(batch, y, weights)
+
     def _split(self, X: Any, weights: Any) -> Shards | None:
-        if isinstance(X, str | os.PathLike):
-            X = dd.read_parquet(os.fspath(X))
-        if isinstance(X, da.Array | dd.DataFrame):
-            return _Chunks(X, weights, self.threads)
+        if isinstance(data := _opened(X), _Collection):
+            return _Chunks(data, weights, self.threads)
         return super()._split(X, weights)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -58,9 +67,9 @@ class _Chunks(Shards):
 
     def __init__(self, data: Any, weights: Any, threads: int | None) -> None:
         self._array = array = _whole_rows(data)
-        self.shape, self.dtype = array.shape, as_rows(np.empty((0, 0), array.dtype)).dtype
+        self.shape, self.dtype = array.shape, _float_type(array)
         self.template = (
-            data._meta if isinstance(data, dd.DataFrame) else np.empty((0, self.shape[1]))
+            make_meta(data) if isinstance(data, dd.DataFrame) else np.empty((0, self.shape[1]))
         )
         self._perform = partial(_worker.run, threads=threads)
         sizes = array.chunks[0]
@@ -71,12 +80,13 @@ class _Chunks(Shards):
 
     def fold(self, task: Task[T], merge: Callable[[T, T], T]) -> T:
         # As a node of the graph, the task and its centroids are sent once to each worker.
-        shared = dask.delayed(_worker.Held(task), name=f"centromap-question-{uuid4().hex}")
-        run = dask.delayed(self._perform, name="centromap-shard", pure=False)
-        combine = dask.delayed(partial(reduce, merge), name="centromap-merge", pure=False)
-        parts = [run(shared, *shard) for shard in self._shards]
+        shared = dask.delayed(_worker.Held(task), name=_key("question"))
+        run, combine = dask.delayed(self._perform), dask.delayed(partial(_worker.combine, merge))
+        parts = [run(shared, *shard, dask_key_name=_key("shard")) for shard in self._shards]
         while len(parts) > 1:
-            parts = [combine(parts[at : at + _FAN_IN]) for at in range(0, len(parts), _FAN_IN)]
+            # Given as one list, the parts would have their graphs optimised again at every level.
+            groups = (parts[at : at + _FAN_IN] for at in range(0, len(parts), _FAN_IN))
+            parts = [combine(*group, dask_key_name=_key("merge")) for group in groups]
         result: T = parts[0].compute()
         return result
 
@@ -85,40 +95,63 @@ class _Chunks(Shards):
         nothing = np.empty((0, *row_shape), dtype)
 
         def on_block(block: Any, block_id: tuple[int, ...]) -> Any:
-            return run(held, block, None, first_rows[block_id[0]]) if len(block) else nothing
+            return run(held, block, None, first_rows[block_id[0]]) if block.shape[0] else nothing
 
         return self._array.map_blocks(
             on_block,
             chunks=(self._array.chunks[0], *((width,) for width in row_shape)),
             drop_axis=None if row_shape else 1,
             meta=nothing,
-            name=f"centromap-{uuid4().hex}",
+            name=_key("rows"),
         )
+
+
+def _opened(data: Any) -> Any:
+    return dd.read_parquet(os.fspath(data)) if isinstance(data, str | os.PathLike) else data
+
+
+def _key(job: str) -> str:
+    """A new key. Dask's dashboard groups tasks by its words."""
+    return f"centromap-{job}-{uuid4().hex}"
 
 
 def _whole_rows(data: Any) -> Any:
     """An array whose chunks have known lengths and span all columns."""
+    if data.ndim != 2:
+        raise ValueError(f"X must have 2 dimensions (rows, columns), not {data.ndim}")
     if isinstance(data, dd.DataFrame):
         if others := [name for name, dtype in data.dtypes.items() if dtype.kind not in "biuf"]:
             raise ValueError(f"the columns {others} are not numeric; select the others")
         single = all(dtype == np.float32 for dtype in data.dtypes)
-        data = data.astype(np.float32 if single else np.float64).to_dask_array(lengths=True)
-    if data.ndim != 2:
-        raise ValueError(f"X must have 2 dimensions (rows, columns), not shape {data.shape}")
-    if np.isnan(data.shape).any():
-        data = data.copy().compute_chunk_sizes()
-    return data if data.numblocks[1] == 1 else data.rechunk({0: "auto", 1: -1})
+        data = data.astype(np.float32 if single else np.float64)
+    array = _with_known_chunks(data)
+    if array.numblocks[1] == 1:
+        return array
+    # Labels keep the row chunks of the input, unless joining the columns would make those too large.
+    joined = array.rechunk({1: -1})
+    fits = math.prod(joined.chunksize) * 8 <= parse_bytes(dask.config.get("array.chunk-size"))
+    return joined if fits else array.astype(_float_type(array)).rechunk({0: "auto", 1: -1})
+
+
+def _with_known_chunks(data: Any) -> Any:
+    if not isinstance(data, da.Array):
+        # Tuning would join the partitions of a Parquet folder from which few columns are read.
+        with dask.config.set({"optimization.tune.active": False}):
+            data = data.to_dask_array()
+    return data.copy().compute_chunk_sizes() if np.isnan(data.shape).any() else data
+
+
+def _float_type(array: Any) -> np.dtype[Any]:
+    return as_rows(np.empty((0, 0), array.dtype)).dtype
 
 
 def _weight_blocks(weights: Any, sizes: tuple[int, ...]) -> list[Any]:
     if weights is None:
         return [None] * len(sizes)
-    if isinstance(weights, dd.Series):
-        weights = weights.to_dask_array(lengths=True)
-    elif not isinstance(weights, da.Array):
+    if isinstance(weights, _Collection):
+        weights = _with_known_chunks(weights.astype(np.float64))
+    else:
         weights = da.from_array(as_weights(weights, sum(sizes)), chunks=(sizes,))
-    elif np.isnan(weights.shape).any():
-        weights = weights.copy().compute_chunk_sizes()
     if weights.shape != (sum(sizes),):
         raise ValueError(
             f"sample_weight has shape {weights.shape}, but there are {sum(sizes)} rows"

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from distributed import Client
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 
 import centromap
 from centromap._worker import threads_here
@@ -108,6 +109,44 @@ def test_a_parquet_folder_gives_a_model_like_any_other(X, tmp_path):
         model.predict(dd.from_pandas(frame[list("dcba")], npartitions=2))
 
 
+def test_some_columns_of_a_parquet_folder_keep_its_partitions(X, tmp_path):
+    """Dask's optimiser joins partitions from which few columns are read."""
+    frame = pd.DataFrame(np.tile(abs(X), 5)).add_prefix("x")
+    dd.from_pandas(frame, npartitions=8).to_parquet(tmp_path)
+    stored, used = dd.read_parquet(tmp_path), ["x0", "x1"]
+    model = KMeans(3, init=X[:3, :2]).fit(stored[used], sample_weight=stored.x2)
+    expected = centromap.KMeans(3, init=X[:3, :2]).fit(frame[used], sample_weight=frame.x2)
+    assert_same_fit(model, expected)
+    assert_array_equal(stored.assign(cluster=model.labels_).compute().cluster, expected.labels_)
+
+
+@pytest.mark.parametrize(
+    "recast", [lambda rows: rows.map_blocks(csr_array), lambda rows: rows.astype(object)]
+)
+def test_sparse_and_object_chunks_are_read_and_labels_keep_their_row_chunks(X, recast):
+    model = KMeans(6, init=X[:6]).fit(recast(da.from_array(X, (1000, 2))))
+    assert_same_fit(model, centromap.KMeans(6, init=X[:6]).fit(X))
+    assert model.labels_.chunks == ((1000, 1000, 1000),)
+
+
+@pytest.mark.filterwarnings("error")
+def test_frames_can_be_batches(X):
+    frame = pd.DataFrame(X, columns=list("abcd"))
+    model, expected = KMeans(6, random_state=0), centromap.KMeans(6, random_state=0)
+    for batch in frame[:1000], frame[1000:]:
+        model.partial_fit(dd.from_pandas(batch, npartitions=2))
+        assert_array_equal(model.labels_, expected.partial_fit(batch).labels_)
+
+
+def test_a_few_heavy_or_weighted_rows_do_not_starve_the_sample(blobs):
+    X, _ = blobs(300_000, 2, 4, spread=20)
+    rows, weights = da.from_array(X), np.ones(len(X))
+    weights[0] = 1e30
+    assert len(np.unique(KMeans(4).fit(rows, sample_weight=weights).labels_.compute())) == 4
+    with pytest.raises(ValueError, match="weights are zero"):
+        KMeans(4).fit(rows, sample_weight=0 * weights)
+
+
 def test_a_filtered_frame_with_empty_partitions_takes_its_labels(X):
     frame = dd.from_pandas(pd.DataFrame({"x": X[:, 0], "row": range(len(X))}), npartitions=5)
     kept = frame[frame.row >= 1900][["x"]]
@@ -146,6 +185,7 @@ def test_nan_is_refused_with_its_place_among_all_rows(X):
     [
         (da.zeros((0, 2)), {}, "n_samples=0"),
         (da.zeros(9), {}, "2 dimensions"),
+        (dd.from_dict({"x": [1, 2]}, 1).x, {}, "2 dimensions"),
         (da.zeros((9, 2)), {"distance": "manhattan"}, "medians"),
         (dd.from_dict({"x": [1, 2], "town": ["a", "b"]}, 1), {}, "'town'.* not numeric"),
     ],

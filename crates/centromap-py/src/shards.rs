@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::arrays::{Rows, Weights, owned, points};
 use crate::convert::exception;
 use crate::kmeans::Settings;
-use crate::runner::run;
+use crate::runner::lead;
 
 fn pack(message: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(message).expect("every length is known")
@@ -45,7 +45,7 @@ pub fn survey<'py>(
     seed: u64,
 ) -> PyResult<Survey<'py>> {
     let (rows, weights) = (rows.view(), owned(weights));
-    let (extents, Sample { rows, weights }) = run(py, threads, |monitor| {
+    let (extents, Sample { rows, weights }) = lead(py, threads, |monitor| {
         let shard = points(rows, weights)?;
         Ok((shard.extents(), sample(&shard, first_row, total_rows, k, seed, monitor)?))
     })?;
@@ -67,7 +67,7 @@ pub fn answer(
     question: &[u8],
 ) -> PyResult<Vec<u8>> {
     let (rows, weights) = (rows.view(), owned(weights));
-    run(py, threads, |monitor| {
+    lead(py, threads, |monitor| {
         let question: Question = unpack(question)?;
         Ok(pack(&question.answer(&points(rows, weights)?, first_row, monitor)?))
     })

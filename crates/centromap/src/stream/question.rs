@@ -48,15 +48,14 @@ impl Question {
         if self.far_rows == 0 {
             return Vec::new();
         }
-        let weight = |row: usize| shard.weights().map_or(1.0, |weights| weights[row]);
         let mut rows: Vec<usize> = (0..shard.rows())
-            .filter(|&row| nearest[row].distance > 0.0 && weight(row) > 0.0)
+            .filter(|&row| nearest[row].distance > 0.0 && shard.weight(row) > 0.0)
             .collect();
         rows.sort_by(|&a, &b| nearest[b].distance.total_cmp(&nearest[a].distance));
         let describe = |row: usize| {
             let (Neighbour { cluster, distance }, mut values) = (nearest[row], shard.row(row));
             let has_place = self.distance != Distance::Cosine || normalise(&mut values);
-            let (weight, row) = (weight(row), first_row + row as u64);
+            let (weight, row) = (shard.weight(row), first_row + row as u64);
             has_place.then_some(FarRow { row, cluster, cost: distance, weight, values })
         };
         rows.into_iter().filter_map(describe).take(self.far_rows).collect()

@@ -3,8 +3,9 @@
 use ndarray::Axis;
 use rand::RngExt;
 
-use crate::kmeans::Assigner;
-use crate::{Distance, Monitor, Points, Result, random};
+use crate::kmeans::{Assigner, Neighbour};
+use crate::random::{self, Random};
+use crate::{Distance, Monitor, Points, Result};
 
 /// A centroid that is the mean of n rows adds about 1/n to its cluster's SSE.
 const ROWS_PER_CLUSTER: usize = 1000;
@@ -14,6 +15,8 @@ const MAX_VALUES: usize = 32_000_000;
 const FEWEST_PER_CLUSTER: usize = 16;
 /// Even a tiny shard is heard, since it may hold a cluster of its own.
 const MIN_SHARD_ROWS: f64 = 16.0;
+/// Every row gets this share of an even chance, so that a few heavy rows cannot starve the sample.
+const EVEN_SHARE: f64 = 0.25;
 /// The rows that a shard's middle is estimated from.
 const MIDDLE_ROWS: usize = 256;
 
@@ -42,28 +45,36 @@ pub fn sample(
     let affordable = (MAX_VALUES / shard.columns()).max(FEWEST_PER_CLUSTER.saturating_mul(k));
     let wanted = MIN_ROWS.max(ROWS_PER_CLUSTER.saturating_mul(k)).min(affordable);
     let count = MIN_SHARD_ROWS.max(shard.rows() as f64 * (wanted as f64 / total_rows as f64));
-    let weight = |row: usize| shard.weights().map_or(1.0, |weights| weights[row]);
-    let weighty = || (0..shard.rows()).filter(|&row| weight(row) > 0.0);
-    if weighty().count() as f64 <= count {
-        return Ok(Sample { rows: weighty().collect(), weights: weighty().map(weight).collect() });
-    }
-
+    let rows = 0..shard.rows();
     let mut random = random::stream(seed, first_row);
-    let some = shard.gather(&random::sample(&mut random, shard.rows(), MIDDLE_ROWS));
-    let middle = (some.sum_axis(Axis(0)) / some.nrows() as f64).insert_axis(Axis(0));
-    let reach = Assigner::new(middle.view(), Distance::Euclidean)?.nearest(shard, monitor)?;
-    let total_weight: f64 = weighty().map(weight).sum();
-    let mean_square = super::weighted_sse(&reach, shard.weights()) / total_weight;
+    let shares = if rows.clone().filter(|&row| shard.weight(row) > 0.0).count() as f64 <= count {
+        rows.clone().map(|row| f64::from(shard.weight(row) > 0.0)).collect()
+    } else {
+        importance(shard, &mut random, monitor)?
+    };
 
     let mut sample = Sample::default();
-    for row in weighty() {
-        let farness =
-            if mean_square > 0.0 { reach[row].distance.powi(2) / mean_square } else { 1.0 };
-        let chance = (count * weight(row) / total_weight * 1.0_f64.midpoint(farness)).min(1.0);
+    let least = EVEN_SHARE / shard.rows() as f64;
+    for (row, share) in rows.zip(shares) {
+        let chance = (count * share.max(least)).min(1.0);
         if random.random::<f64>() < chance {
             sample.rows.push(row);
-            sample.weights.push(weight(row) / chance);
+            sample.weights.push(shard.weight(row) / chance);
         }
     }
     Ok(sample)
+}
+
+/// Each row's share of the weight and of the SSE about the shard's middle, averaged.
+fn importance(shard: &Points, random: &mut Random, monitor: &dyn Monitor) -> Result<Vec<f64>> {
+    let some = shard.gather(&random::sample(random, shard.rows(), MIDDLE_ROWS));
+    let middle = (some.sum_axis(Axis(0)) / some.nrows() as f64).insert_axis(Axis(0));
+    let reach = Assigner::new(middle.view(), Distance::Euclidean)?.nearest(shard, monitor)?;
+    let total_weight: f64 = (0..shard.rows()).map(|row| shard.weight(row)).sum();
+    let mean_square = super::weighted_sse(&reach, shard.weights()) / total_weight;
+    let share = |(row, near): (usize, &Neighbour)| {
+        let farness = if mean_square > 0.0 { near.distance.powi(2) / mean_square } else { 1.0 };
+        shard.weight(row) / total_weight * 1.0_f64.midpoint(farness)
+    };
+    Ok(reach.iter().enumerate().map(share).collect())
 }
