@@ -53,6 +53,7 @@ pub mod stream;
 pub mod table;
 mod tasks;
 pub mod threads;
+mod vectors;
 pub mod weights;
 
 pub use distance::Distance;

@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, SymmetricEigen};
 use rand::RngExt;
 
+use crate::vectors::{add, dot, orthonormal};
 use crate::{Result, random};
 
 /// An eigenvalue and its unit vector, whose largest entry is positive.
@@ -53,25 +54,4 @@ pub(super) fn leading_pair(
         vector.iter_mut().for_each(|value| *value *= largest.signum());
         Direction { value: eigen.eigenvalues[at], vector }
     }))
-}
-
-/// The unit vector along what `vector` adds to `basis`, unless that is only rounding noise.
-pub(super) fn orthonormal(mut vector: Vec<f64>, basis: &[Vec<f64>]) -> Option<Vec<f64>> {
-    let before = dot(&vector, &vector);
-    // The second pass removes what rounding left of the first.
-    for part in basis.iter().chain(basis) {
-        let overlap = dot(&vector, part);
-        add(&mut vector, part, -overlap);
-    }
-    let after = dot(&vector, &vector);
-    (after > 1e-20 * before).then(|| vector.iter().map(|value| value / after.sqrt()).collect())
-}
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    ndarray::aview1(a).dot(&ndarray::aview1(b))
-}
-
-/// Adds `amount` times `part` to `sum`.
-pub(super) fn add(sum: &mut [f64], part: &[f64], amount: f64) {
-    sum.iter_mut().zip(part).for_each(|(sum, part)| *sum += amount * part);
 }

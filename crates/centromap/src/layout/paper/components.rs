@@ -4,8 +4,9 @@ use ndarray::{Array1, Array2, ArrayView2, aview1};
 use rayon::prelude::*;
 
 use super::projection::{Coordinate, Projection};
-use crate::layout::principal::{Direction, add, leading_pair};
+use crate::layout::principal::{Direction, leading_pair};
 use crate::layout::{Axis, Members, Request};
+use crate::vectors::add;
 use crate::{MatrixView, Monitor, Points, Result};
 
 /// Up to this many features the components are exact. With more, they have long converged by then.

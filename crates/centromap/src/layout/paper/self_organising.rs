@@ -5,9 +5,9 @@ use ndarray::{Array2, ArrayView2, Axis};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::layout::principal::{dot, orthonormal};
 use crate::layout::separations::tame;
 use crate::layout::{Cell, Grid, Request, STAGE, snap};
+use crate::vectors::{dot, orthonormal};
 use crate::{Error, Monitor, Result, random};
 
 const PASSES: usize = 200;
