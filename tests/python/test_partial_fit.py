@@ -36,6 +36,42 @@ def test_a_batch_that_brings_many_new_clusters_gets_a_centroid_for_each(blobs):
     assert -streamed.score(X) < 1.1 * KMeans(60, random_state=0).fit(X).inertia_
 
 
+def test_a_few_far_rows_in_a_large_batch_get_a_centroid(blobs):
+    X, _ = blobs(40_000, 3, 5, spread=10)
+    X[[25_000, 31_000, 31_001]] = 1e4
+    streamed = learn(KMeans(6, random_state=0), X, 20_000)
+    assert np.isclose(streamed.cluster_centers_, 1e4).all(axis=1).any()
+
+
+def test_a_flood_into_one_cluster_draws_centroids_there():
+    random = np.random.default_rng(0)
+    X = np.vstack([random.uniform(0, 10, (500, 2)), random.uniform(0, 1, (200_000, 2))])
+    streamed = KMeans(30, random_state=0).partial_fit(X[:500]).partial_fit(X[500:])
+    assert -streamed.score(X) < 1.1 * KMeans(30, random_state=0).fit(X).inertia_
+
+
+def test_clusters_that_stay_keep_their_numbers(blobs):
+    X, _ = blobs(20_000, 5, 8, spread=20)
+    model = KMeans(8, random_state=0).partial_fit(X[:200])
+    first = model.labels_
+    assert_array_equal(learn(model, X[200:], 200).predict(X[:200]), first)
+
+
+def test_rows_without_a_direction_shape_no_cosine_centroid():
+    model = KMeans(2, distance="cosine", random_state=0).partial_fit([[1, 0], [0, 1]])
+    model.partial_fit(np.zeros((50, 2))).partial_fit([[0, 3]])
+    assert sorted(model.cluster_centers_.tolist()) == [[0, 1], [1, 0]]
+    cancelled = KMeans(1, distance="cosine").partial_fit([[0, 1]]).partial_fit([[0, -1]])
+    assert np.linalg.norm(cancelled.cluster_centers_) == 1
+
+
+def test_a_batch_without_weight_moves_nothing(blobs):
+    X, _ = blobs(3000, 2, 3, spread=20)
+    model = KMeans(3, random_state=0).fit(X)
+    before = model.cluster_centers_
+    assert_array_equal(model.partial_fit(X + 99, sample_weight=0).cluster_centers_, before)
+
+
 def test_single_rows_can_found_a_cluster():
     model = KMeans(2, random_state=0).partial_fit([[0.0], [1.0]] * 50)
     learn(model, np.array([[100.0], [101.0]] * 5), 1)

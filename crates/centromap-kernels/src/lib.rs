@@ -8,6 +8,7 @@
 //! - [`exact`] decides between the rest in f64.
 //! - [`sums`] adds up clusters without rounding.
 //! - [`medians`] finds their medians.
+//! - [`project`] narrows wide rows for the search.
 
 /// Runs an expression with `$simd` bound to the instruction set in use.
 macro_rules! with_simd {
@@ -31,9 +32,9 @@ pub mod level;
 mod magnitudes;
 pub mod medians;
 mod memory;
+pub mod project;
 mod rows;
 pub mod screen;
-
 pub mod sums;
 
 pub use magnitudes::Magnitudes;

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use crate::arrays::{Labels, Rows, Weights, label_array, owned, points};
 use crate::convert::{choice, exception, from_json, to_json};
 use crate::kmeans::Settings;
-use crate::runner::run;
+use crate::runner::lead;
 
 /// What has been learnt from the batches so far. It is pickled as JSON.
 #[pyclass(module = "centromap._native")]
@@ -49,7 +49,7 @@ impl Stream {
         threads: Option<usize>,
     ) -> PyResult<(Bound<'py, PyArray2<f64>>, Labels<'py>, f64)> {
         let (rows, weights) = (rows.view(), owned(weights));
-        let batch = run(py, threads, |monitor| self.0.learn(&points(rows, weights)?, monitor))?;
+        let batch = lead(py, threads, |monitor| self.0.learn(&points(rows, weights)?, monitor))?;
         Ok((self.0.centroids().into_pyarray(py), label_array(py, batch.labels), batch.sse))
     }
 }

@@ -2,15 +2,12 @@
 
 use super::lloyd::{Lloyd, Outcome, SMALL_ROWS, Step};
 use super::resident::{Resident, Room};
-use super::search::{self, Found, Plan};
+use super::search::{self, Plan};
 use super::space::{Space, admit, flat};
-use super::{Clustering, KMeans, Start};
+use super::{Clustering, Effort, KMeans, Start};
 use crate::points::largest_magnitude;
-use crate::random::{self, Random};
+use crate::random;
 use crate::{Error, Monitor, Points, Result};
-
-/// Breaths on all rows, where they hold a group that the sample missed.
-const RESCUE_BREATHS: usize = 6;
 
 impl KMeans {
     /// Clusters `points`.
@@ -29,9 +26,14 @@ impl KMeans {
             ));
         }
         let restarts = if matches!(self.start, Start::Given(_)) { 1 } else { self.restarts };
+        // A longer search can be unlucky, so the thorough effort makes the balanced runs as well.
+        let balanced = (self.effort == Effort::Thorough && self.start == Start::Search)
+            .then(|| Self { effort: Effort::Balanced, ..self.clone() });
+        let runs = std::iter::once(self).chain(&balanced);
+        let runs = runs.flat_map(|settings| (0..restarts).map(move |restart| (settings, restart)));
         let mut best = self.fit_once(points, &space, 0, monitor)?;
-        for restart in 1..restarts {
-            let other = self.fit_once(points, &space, restart, monitor)?;
+        for (settings, restart) in runs.skip(1) {
+            let other = settings.fit_once(points, &space, restart, monitor)?;
             if other.sse < best.sse {
                 best = other;
             }
@@ -58,7 +60,11 @@ impl KMeans {
                 (space.gather(&search::seeds(space, room, 1, random, monitor)?), 0.0)
             }
             (Start::Search, Some(plan)) => {
-                return self.search(space, room, &plan, tolerance, random, monitor);
+                let (mut step, start) = search::search(space, room, &plan, random, monitor)?;
+                let rounds = if plan.polishes { self.max_rounds } else { 0 };
+                let outcome = Lloyd::new(self.distance, self.allow_empty, monitor)
+                    .run(&mut step, start, rounds, tolerance)?;
+                return finish(step, outcome);
             }
         };
         let mut step = Resident::new(
@@ -72,38 +78,6 @@ impl KMeans {
             self.max_rounds,
             tolerance,
         )?;
-        finish(step, outcome)
-    }
-
-    fn search(
-        &self,
-        space: &Space,
-        mut room: Room,
-        plan: &Plan,
-        tolerance: f64,
-        random: &mut Random,
-        monitor: &dyn Monitor,
-    ) -> Result<Clustering> {
-        let Found { mut centroids, widest } = search::start(space, room, plan, random, monitor)?;
-        let rounds = if plan.polishes { self.max_rounds } else { 0 };
-        if rounds == 0 && plan.whole.breaths == 0 {
-            // A copy that is read only once saves nothing.
-            room.cache_bytes = 0;
-        }
-        let mut step =
-            Resident::new(space, Room { centroids: self.k + plan.whole.depth, ..room }, monitor);
-        let mut whole = plan.whole;
-        if plan.sample.is_some() {
-            step.assign(&centroids)?;
-            if search::missed_a_group(&mut step, self.k, widest)? {
-                whole.breaths = whole.breaths.max(RESCUE_BREATHS);
-            }
-        }
-        if whole.breaths > 0 {
-            centroids = search::breathe(&mut step, centroids, &whole, random, monitor)?;
-        }
-        let outcome = Lloyd::new(self.distance, self.allow_empty, monitor)
-            .run(&mut step, centroids, rounds, tolerance)?;
         finish(step, outcome)
     }
 }

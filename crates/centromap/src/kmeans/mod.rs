@@ -25,5 +25,6 @@ pub use crate::points::Extents;
 pub use assign::{Assigner, Neighbour};
 pub use lloyd::{FarRow, Outcome, Step};
 pub use search::plus_plus;
+pub(crate) use search::{improve, merge, sketch, split};
 pub use settings::{Clustering, Effort, KMeans, Start};
 pub use update::{PartialSums, centroids_of};

@@ -75,6 +75,11 @@ impl<'a> Resident<'a> {
         Self { space, monitor, tiles, centres, followed: false, recentred, sse: None }
     }
 
+    /// Takes good labels from elsewhere, in place of the first assignment.
+    pub fn start_from(&mut self, labels: Vec<u32>) {
+        self.tiles.start_from(labels);
+    }
+
     pub fn labels(&self) -> &[u32] {
         &self.tiles.labels
     }

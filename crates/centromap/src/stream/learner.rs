@@ -4,32 +4,34 @@ use ndarray::{Array2, ArrayView2};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::cluster::Cluster;
 use super::group::Group;
-use super::review::{move_to_means, review};
-use super::tally::{Plane, tally};
+use super::summary::{Summary, rows};
 use crate::distance::normalise;
-use crate::kmeans::Assigner;
-use crate::{Distance, Effort, Error, KMeans, Monitor, Points, Quietly, Result, random};
+use crate::kmeans::{Assigner, sketch};
+use crate::random::{self, Random};
+use crate::{Distance, Error, KMeans, Monitor, Points, Quietly, Result};
 
-/// A review is due once rows cost this share of an average cluster's SSE more than was expected,
+/// A batch is novel if it costs this many times what its clusters' earlier rows did,
+const NOVELTY: f64 = 1.3;
+/// and if the excess is this share of an average cluster's SSE,
 const SURPRISE: f64 = 0.25;
-/// or once one cluster has gained the weight of this many average ones,
-const GROWTH: f64 = 2.0;
-/// or of this many more than its share of the new rows.
-const UNEVEN_GROWTH: f64 = 0.4;
-/// A batch that by itself costs this many times what was expected is clustered on its own first.
-const NOVELTY: f64 = 1.25;
-/// The fewest clusters that such a batch is cut into.
-const MIN_NOVEL_CLUSTERS: usize = 16;
+/// or if it brings one cluster the SSE of this many average ones.
+const CROWDING: f64 = 4.0;
+/// A large batch is first judged by this many of its rows, so that a novel one is labelled once.
+const PROBE_ROWS: usize = 64;
+/// The fewest clusters that a novel batch is cut into.
+const MIN_NOVEL_CLUSTERS: usize = 8;
+/// A review is due once the strain is this share of the SSE.
+const STRAIN: f64 = 0.04;
 /// The centroids may lag a batch behind while that costs less than this many tolerances of SSE.
-const LAG: f64 = 10.0;
+const LAG: f64 = 100.0;
 
 /// Learns centroids from batches of rows, in memory that depends on k and the columns alone.
 ///
-/// Every row is folded into one of a few weighted means for each cluster. When the rows stop
-/// fitting, or have grown much, those means are clustered afresh. So the order of the rows matters
-/// little: a stream may even come sorted by cluster. Serialise it to carry on later.
+/// Every row is folded into one of a few weighted means for each cluster. A batch that does not fit
+/// the clusters brings its own, and from time to time the means are shared out afresh. So the order
+/// of the rows matters little: a stream may even come sorted by cluster. Serialise it to carry on
+/// later.
 ///
 /// ```
 /// use centromap::{KMeans, Points, ndarray::array, stream::Stream};
@@ -47,12 +49,9 @@ pub struct Stream {
     distance: Distance,
     tolerance: f64,
     seed: u64,
-    /// With the cosine distance these are the means of rows of length 1, and so a little shorter.
-    centroids: Array2<f64>,
-    clusters: Vec<Cluster>,
-    reviewed: Totals,
-    /// How much more the rows since the last review have cost than those before it.
-    surprise: f64,
+    batches: u64,
+    /// With the cosine distance, that of the rows scaled to length 1.
+    summary: Summary,
 }
 
 /// A batch, as the centroids that it led to see it.
@@ -62,21 +61,6 @@ pub struct Labelled {
     pub labels: Vec<u32>,
     /// The weighted sum of squared distances to those centroids.
     pub sse: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Totals {
-    weight: f64,
-    sse: f64,
-}
-
-impl Totals {
-    fn of<'a>(groups: impl Iterator<Item = (&'a Group, &'a [f64])>) -> Self {
-        groups.fold(Self::default(), |sum, (group, centroid)| Self {
-            weight: sum.weight + group.weight,
-            sse: sum.sse + group.cost_about(centroid),
-        })
-    }
 }
 
 impl Stream {
@@ -106,30 +90,33 @@ impl Stream {
         // Between rows of length 1, the squared distance is twice the cosine distance.
         let sse =
             if settings.distance == Distance::Cosine { 2.0 * (sse * weight).sqrt() } else { sse };
-        let mut random = random::stream(settings.seed, 0);
-        let cluster = |(centroid, &share): (ndarray::ArrayView1<f64>, &f64)| {
-            let part =
-                Group { weight: share, mean: centroid.to_vec(), scatter: sse * share / weight };
-            let axis = centroid.iter().map(|_| random.random_range(-1.0..1.0));
-            Cluster::new(vec![part], axis.collect())
+        let centroids = centroids.as_standard_layout().into_owned();
+        let group = |(mean, &own): (&[f64], &f64)| Group {
+            weight: own,
+            mean: mean.to_vec(),
+            scatter: sse * (own / weight),
         };
-        Ok(Self {
-            distance: settings.distance,
-            tolerance: settings.tolerance,
-            seed: settings.seed,
-            centroids: centroids.as_standard_layout().into_owned(),
-            clusters: centroids.rows().into_iter().zip(weights).map(cluster).collect(),
-            reviewed: Totals { weight, sse },
-            surprise: 0.0,
-        })
+        let groups = rows(&centroids).zip(weights).map(group).collect();
+        let mut random = random::stream(settings.seed, 0);
+        let axis = |row: &[f64]| row.iter().map(|_| random.random_range(-1.0..1.0)).collect();
+        let axes = rows(&centroids).map(axis).collect();
+        let KMeans { distance, tolerance, seed, .. } = *settings;
+        let summary = Summary::new(centroids, groups, axes);
+        Ok(Self { distance, tolerance, seed, batches: 0, summary })
     }
 
     /// The centroids so far, k × columns.
     pub fn centroids(&self) -> Array2<f64> {
-        match self.distance {
-            Distance::Cosine => unit_rows(self.centroids.clone()),
-            _ => self.centroids.clone(),
+        let mut centroids = self.summary.centroids.clone();
+        if self.distance == Distance::Cosine {
+            for mut centroid in centroids.rows_mut() {
+                // Where a cluster's rows cancel out, one direction is as good as another.
+                if !normalise(centroid.as_slice_mut().expect("row-major")) {
+                    centroid[0] = 1.0;
+                }
+            }
         }
+        centroids
     }
 
     /// Learns from a batch, and labels it. A batch that is refused changes nothing.
@@ -140,6 +127,7 @@ impl Stream {
         } else if let Some(still_true) = self.take_in(batch, monitor)? {
             return Ok(still_true);
         }
+        self.summary.centroids = self.summary.means();
         let nearest =
             Assigner::new(self.centroids().view(), self.distance)?.nearest(batch, monitor)?;
         Ok(Labelled {
@@ -150,114 +138,118 @@ impl Stream {
 
     /// Returns the batch's labels if they still hold.
     ///
-    /// Centroids follow their means before a batch is labelled, where it costs nothing, and after
-    /// it only for a gain that is worth labelling the batch again.
+    /// Centroids move before a batch is labelled, where it costs nothing, and after it only for a
+    /// gain that is worth labelling the batch again.
     fn take_in(&mut self, batch: &Points, monitor: &dyn Monitor) -> Result<Option<Labelled>> {
-        let centroids = self.means();
-        let labels =
-            Assigner::new(centroids.view(), Distance::Euclidean)?.labels(batch, monitor)?;
-        let halves = tally(batch, &labels, &self.planes(&centroids));
-        let placed = halves.iter().zip(rows(&centroids));
-        let seen = Totals::of(placed.flat_map(|([a, b], centroid)| [(a, centroid), (b, centroid)]));
-
-        let k = self.clusters.len() as f64;
-        let expected = seen.weight * (self.reviewed.sse / self.reviewed.weight);
-        let (excess, allowance) = (seen.sse - expected, SURPRISE * self.reviewed.sse / k);
-        let recent = seen.weight + self.clusters.iter().map(Cluster::recent_weight).sum::<f64>();
-        let average = self.reviewed.weight / k;
-        let outgrown = |(cluster, [a, b]): (&Cluster, &[Group; 2])| {
-            let gained = cluster.recent_weight() + a.weight + b.weight;
-            let share = (cluster.whole.weight - cluster.recent_weight()) / self.reviewed.weight;
-
-            gained > GROWTH * average || gained - share * recent > UNEVEN_GROWTH * average
-        };
-        if excess > allowance && seen.sse > NOVELTY * expected {
-            self.review_with(self.cut_up(batch, NOVELTY * expected, monitor)?, monitor)?;
-        } else if self.surprise + excess > allowance
-            || self.clusters.iter().zip(&halves).any(outgrown)
-        {
-            self.review_with(halves, monitor)?;
-        } else {
-            self.surprise = (self.surprise + excess).max(0.0);
-            self.clusters.iter_mut().zip(&halves).for_each(|(cluster, new)| cluster.absorb(new));
-            self.centroids = centroids;
-            let gain: f64 = self.placed().map(|(whole, centroid)| whole.pull_on(centroid)).sum();
-            let scatter: f64 = self.clusters.iter().map(|cluster| cluster.whole.scatter).sum();
-            if gain < LAG * self.tolerance * scatter {
-                return Ok(Some(Labelled { labels, sse: seen.sse }));
+        let random = &mut random::stream(self.seed, self.batches + 1);
+        let centroids = self.summary.means();
+        let assigner = Assigner::new(centroids.view(), Distance::Euclidean)?;
+        let mut labelled = None;
+        if !self.looks_novel(batch, &assigner, random, monitor)? {
+            let labels = assigner.labels(batch, monitor)?;
+            let halves = self.summary.tally(batch, &centroids, &labels, monitor)?;
+            let load = |([a, b], centroid): (&[Group; 2], &[f64])| Load {
+                weight: a.weight + b.weight,
+                sse: a.cost_about(centroid) + b.cost_about(centroid),
+            };
+            let loads: Vec<Load> = halves.iter().zip(rows(&centroids)).map(load).collect();
+            if !self.is_surprising(&loads) && !self.is_crowding(&loads) {
+                self.summary.absorb(&halves);
+                self.summary.centroids = centroids;
+                labelled = Some(Labelled { labels, sse: loads.iter().map(|load| load.sse).sum() });
             }
-            self.centroids = self.means();
         }
-        Ok(None)
+        if labelled.is_none() {
+            self.summary.admit(self.cut_up(batch, random, monitor)?, monitor)?;
+        }
+        self.batches += 1;
+
+        let sse = self.summary.sse();
+        if self.summary.strain() > STRAIN * sse {
+            self.summary.review(random, monitor)?;
+            return Ok(None);
+        }
+        Ok(labelled.filter(|_| self.summary.lag() < LAG * self.tolerance * sse))
     }
 
-    fn means(&self) -> Array2<f64> {
-        let mut centroids = self.centroids.clone();
-        move_to_means(&mut centroids, self.clusters.iter().map(|cluster| &cluster.whole));
-        centroids
+    /// Whether a few rows show a large batch to be novel.
+    fn looks_novel(
+        &self,
+        batch: &Points,
+        assigner: &Assigner,
+        random: &mut Random,
+        monitor: &dyn Monitor,
+    ) -> Result<bool> {
+        if batch.rows() < 16 * PROBE_ROWS {
+            return Ok(false);
+        }
+        let probe = batch.select(&random::sample(random, batch.rows(), PROBE_ROWS))?;
+        let mut loads = vec![Load::default(); self.summary.centroids.nrows()];
+        for (row, near) in assigner.nearest(&probe, monitor)?.into_iter().enumerate() {
+            let weight = probe.weight(row) * (batch.rows() as f64 / PROBE_ROWS as f64);
+            let load = &mut loads[near.cluster as usize];
+            load.weight += weight;
+            load.sse += weight * near.distance * near.distance;
+        }
+        Ok(self.is_surprising(&loads))
     }
 
-    fn review_with(&mut self, new: Vec<[Group; 2]>, monitor: &dyn Monitor) -> Result<()> {
-        let old = self.clusters.iter().flat_map(Cluster::groups).cloned();
-        let groups = old.chain(new.into_iter().flatten().filter(|group| !group.is_empty()));
-        let mut centroids = self.means();
-        self.clusters = review(groups.collect(), &self.clusters, &mut centroids, monitor)?;
-        (self.centroids, self.surprise) = (centroids, 0.0);
-        self.reviewed = Totals::of(self.placed());
-        Ok(())
+    fn is_surprising(&self, loads: &[Load]) -> bool {
+        let sse = self.summary.sse();
+        let usual = sse / self.summary.weight();
+        // `max` passes over the NaN of an empty cluster.
+        let expect =
+            |(load, whole): (&Load, &Group)| load.weight * usual.max(whole.scatter / whole.weight);
+        let expected: f64 = loads.iter().zip(self.summary.wholes()).map(expect).sum();
+        let seen: f64 = loads.iter().map(|load| load.sse).sum();
+        seen > NOVELTY * expected && seen - expected > SURPRISE * sse / loads.len() as f64
+    }
+
+    fn is_crowding(&self, loads: &[Load]) -> bool {
+        let sse = self.summary.sse() + loads.iter().map(|load| load.sse).sum::<f64>();
+        loads.iter().any(|load| load.sse > CROWDING * sse / loads.len() as f64)
     }
 
     /// Groups a batch by its own clusters, since the stream's would lump its new ones together.
-    /// Most batches hold few, so it takes more only while the SSE stays above `enough`.
+    /// It gets more than its share of k by weight, and at least its share by SSE.
     fn cut_up(
         &self,
         batch: &Points,
-        enough: f64,
+        random: &mut Random,
         monitor: &dyn Monitor,
     ) -> Result<Vec<[Group; 2]>> {
-        let most = self.clusters.len().max(MIN_NOVEL_CLUSTERS).min(batch.rows());
-        let mut settings = KMeans {
-            effort: Effort::Fast,
-            seed: self.seed,
-            max_rounds: 2,
-            allow_empty: true,
-            ..KMeans::new(MIN_NOVEL_CLUSTERS.min(most))
-        };
+        let k = self.summary.centroids.nrows();
+        let most = (MIN_NOVEL_CLUSTERS + k).min(batch.rows());
+        let due = |own: f64, others: f64| (k as f64 * own / (own + others)) as usize;
+        let weight = batch.weights().map_or(batch.rows() as f64, |weights| weights.iter().sum());
+        let mut count = MIN_NOVEL_CLUSTERS + due(weight, self.summary.weight()) * 3 / 2;
         loop {
-            let own = settings.fit_watched(batch, monitor)?;
-            if own.sse <= enough || settings.k == most {
-                return Ok(tally(batch, &own.labels, &self.planes(&own.centroids)));
+            let own = sketch(batch, count.min(most), random, monitor)?;
+            let halves = self.summary.tally(batch, &own.centroids, &own.labels, monitor)?;
+            let sse = halves.as_flattened().iter().map(|half| half.scatter).sum();
+            if count >= due(sse, self.summary.sse()).min(most) {
+                return Ok(halves);
             }
-            settings.k = if 8 * settings.k < most { 4 * settings.k } else { most };
+            count *= 3;
         }
     }
-
-    fn planes<'a>(&'a self, centroids: &'a Array2<f64>) -> Vec<Plane<'a>> {
-        let axes = self.clusters.iter().map(|cluster| cluster.axis.as_slice()).cycle();
-        rows(centroids).zip(axes).map(|(centroid, axis)| Plane { centroid, axis }).collect()
-    }
-
-    fn placed(&self) -> impl Iterator<Item = (&Group, &[f64])> {
-        self.clusters.iter().map(|cluster| &cluster.whole).zip(rows(&self.centroids))
-    }
 }
 
-fn rows(array: &Array2<f64>) -> impl Iterator<Item = &[f64]> {
-    array.as_slice().expect("row-major").chunks_exact(array.ncols())
+/// What a batch brings to one cluster.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    weight: f64,
+    sse: f64,
 }
 
+/// The rows scaled to length 1. A row of zeros has no direction, and so no weight.
 fn directions(batch: &Points) -> Result<Points<'static>> {
-    let all: Vec<usize> = (0..batch.rows()).collect();
-    let directions = Points::new(unit_rows(batch.gather(&all)))?;
-    match batch.weights() {
-        Some(weights) => directions.with_weights(weights.to_vec()),
-        None => Ok(directions),
+    let mut values = batch.gather(&(0..batch.rows()).collect::<Vec<_>>());
+    let mut weights = (0..batch.rows()).map(|row| batch.weight(row)).collect::<Vec<_>>();
+    for (row, weight) in values.rows_mut().into_iter().zip(&mut weights) {
+        if !normalise(row.into_slice().expect("row-major")) {
+            *weight = 0.0;
+        }
     }
-}
-
-fn unit_rows(mut array: Array2<f64>) -> Array2<f64> {
-    for row in array.rows_mut() {
-        normalise(row.into_slice().expect("row-major"));
-    }
-    array
+    Points::new(values)?.with_weights(weights)
 }

@@ -1,6 +1,7 @@
 //! Clustering data that does not fit in memory.
 //!
-//! A [`Stream`] sees each batch of rows once (`learner`, on `tally`, `cluster` and `review`).
+//! A [`Stream`] sees each batch of rows once (`learner`), and keeps a `summary` of them: each `cluster`
+//! as a few of the `group`s that `tally` makes of the rows.
 //!
 //! Shards can be read again, wherever they are held. A start is found on their [`sample`], and
 //! [`KMeans::fit_shards`](crate::KMeans::fit_shards) then puts one [`Question`] a round to them.
@@ -10,9 +11,9 @@ mod cluster;
 mod group;
 mod learner;
 mod question;
-mod review;
 mod sample;
 mod sharded;
+mod summary;
 mod tally;
 
 pub use learner::{Labelled, Stream};

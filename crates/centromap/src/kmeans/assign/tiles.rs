@@ -94,6 +94,12 @@ impl<'a> Tiles<'a> {
         }
     }
 
+    /// Takes good labels to sort the rows by, which saves the pass that would find some.
+    pub fn start_from(&mut self, labels: Vec<u32>) {
+        self.labels = labels;
+        self.passes = usize::from(self.strategy == Strategy::Bounded);
+    }
+
     /// Labels every row with its nearest centroid.
     pub fn assign(&mut self, centroids: &Array2<f64>, monitor: &dyn Monitor) -> Result<()> {
         match (self.strategy, self.passes) {
@@ -134,7 +140,8 @@ impl<'a> Tiles<'a> {
 
     /// Orders the rows by label and then by distance, within windows that keep reads local.
     fn sort(&mut self, monitor: &dyn Monitor) -> Result<()> {
-        let window = (256 * self.centroids.nrows()).next_multiple_of(1 << 16).min(LONGEST_WINDOW);
+        let window =
+            (256 * LANES * self.slacks_per_tile).next_multiple_of(1 << 16).min(LONGEST_WINDOW);
         let (labels, uppers) = (&self.labels, self.uppers.as_flattened());
         self.order = zeroed(labels.len());
         tasks::run(

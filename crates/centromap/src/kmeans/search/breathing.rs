@@ -20,7 +20,7 @@ use crate::{Distance, Monitor, Quietly, Result};
 const TOLERATED: f64 = 0.2;
 
 /// The best centroids that `plan` finds from `start`. `step` is left assigned to them.
-pub(in crate::kmeans) fn breathe(
+pub(super) fn breathe(
     step: &mut Resident,
     start: Array2<f64>,
     plan: &Breathing,
@@ -34,10 +34,10 @@ pub(in crate::kmeans) fn breathe(
     };
 
     let mut centroids = settle(step, start, plan.rounds_out)?;
-    if plan.depth == 0 || k == 1 {
+    if plan.breaths == 0 || plan.depth == 0 || k == 1 {
         return Ok(centroids);
     }
-    let mut survey = Survey::of(step, k, random)?;
+    let mut survey = Survey::of(space, &centroids, step.labels(), random, monitor)?;
     let mut best = (survey.error(), centroids.clone());
     let (mut depth, mut failures) = (plan.depth, 0);
     for breath in 0..plan.breaths {
@@ -50,12 +50,11 @@ pub(in crate::kmeans) fn breathe(
         let mut grown =
             settle(step, survey.split(space, centroids, depth, blur, random), plan.rounds_in)?;
         let masses = step.recentre(&mut grown)?;
-        centroids = settle(
-            step,
-            merge(grown, masses, k, space.distance, blur / 2.0, random, &quiet)?,
-            plan.rounds_out,
-        )?;
-        survey = Survey::of(step, k, random)?;
+        // Blurred costs also keep a breath from simply undoing itself.
+        let discount = &mut || 1.0 - blur / 2.0 * random.random::<f64>();
+        let merged = merge(grown, masses, k, space.distance, discount, &quiet)?;
+        centroids = settle(step, merged.centroids, plan.rounds_out)?;
+        survey = Survey::of(space, &centroids, step.labels(), random, monitor)?;
         if plan.nudges > 0
             && space.distance == Distance::Euclidean
             && survey.error() < best.0 * (1.0 + 2.0 * TOLERATED / k as f64)
@@ -67,7 +66,7 @@ pub(in crate::kmeans) fn breathe(
                     break;
                 }
             }
-            survey = Survey::of(step, k, random)?;
+            survey = Survey::of(space, &centroids, step.labels(), random, monitor)?;
         }
         failures += 1;
         if survey.error() < best.0 * (1.0 - plan.tolerance / 4.0) {
@@ -85,7 +84,7 @@ pub(in crate::kmeans) fn breathe(
         {
             centroids.clone_from(&best.1);
             step.assign(&centroids)?;
-            survey = Survey::of(step, k, random)?;
+            survey = Survey::of(space, &centroids, step.labels(), random, monitor)?;
         }
     }
     step.assign(&best.1)?;

@@ -1,5 +1,6 @@
 //! What each effort may spend. All of it is counted in rows and rounds, never timed.
 
+use super::projection;
 use super::sample::is_worthwhile;
 use crate::Effort;
 use crate::kmeans::space::Space;
@@ -7,6 +8,8 @@ use crate::kmeans::space::Space;
 /// The budget of a search.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::kmeans) struct Plan {
+    /// Whether to try the search on a projection of the rows first.
+    pub projects: bool,
     /// The rows to draw seeds from.
     pub seeding_rows: usize,
     /// Candidates for each seed.
@@ -40,9 +43,7 @@ pub(in crate::kmeans) struct Breathing {
 impl Plan {
     /// There is none for [`Effort::Plain`].
     pub fn of(effort: Effort, k: usize, space: &Space) -> Option<Self> {
-        let (rows, columns) = (space.count(), space.columns());
-        // Roughly the processor cycles that a row takes in a round. Cheap rounds can be many.
-        let per_row = (12 + k * (columns / 2 + 4) / 16) * space.distance.round_cost();
+        let (rows, per_row) = (space.count(), cycles_per_row(k, space));
         let (sample_rows, seeding_rows, trials) = match effort {
             Effort::Plain => return None,
             Effort::Fast => ((256 * k).clamp(2048, 14_000).max(10 * k), (3 * k).max(1024), 2),
@@ -68,8 +69,39 @@ impl Plan {
         };
         let (sample, polishes) =
             (samples.then_some((sample_rows, first)), effort != Effort::Fast || !samples);
-        Some(Self { seeding_rows, trials, sample, whole, polishes })
+        let projects = effort == Effort::Balanced && projection::is_worthwhile(space, k);
+        Some(Self { projects, seeding_rows, trials, sample, whole, polishes })
     }
+
+    /// Far less than the fast effort: seeds, and one round on a few rows for each.
+    pub(super) fn sketch(k: usize, space: &Space) -> Self {
+        let rows = (12 * k).max(128);
+        let whole = Breathing { breaths: 0, ..Breathing::brief(k, space) };
+        let sample = Some((rows, Breathing { depth: 0, ..whole }));
+        Self { projects: false, seeding_rows: rows, trials: 1, sample, whole, polishes: false }
+    }
+}
+
+impl Breathing {
+    /// For centroids that are nearly right already.
+    pub(super) fn brief(k: usize, space: &Space) -> Self {
+        let rows = space.count();
+        let shape = Shape { k, rows, searched: rows, per_row: cycles_per_row(k, space) };
+        Self {
+            depth: shape.depth(12),
+            breaths: shape.afford(100_000, 1, 6),
+            patience: 3,
+            rounds_in: 1,
+            rounds_out: 1,
+            nudges: 0,
+            tolerance: 0.0,
+        }
+    }
+}
+
+/// Roughly the processor cycles that a row takes in a round. Cheap rounds can be many.
+fn cycles_per_row(k: usize, space: &Space) -> usize {
+    (12 + k * (space.columns() / 2 + 4) / 16) * space.distance.round_cost()
 }
 
 /// The size of a search, from which its budgets follow.
@@ -94,7 +126,7 @@ impl Shape {
 
     /// A few centroids, and one in every `share` of them.
     fn depth(&self, share: usize) -> usize {
-        (6 + self.k / share).min(self.k).min(self.rows - self.k)
+        (6 + self.k / share).min(self.k).min(self.rows.saturating_sub(self.k))
     }
 
     fn fast(&self) -> Breathing {
@@ -103,7 +135,7 @@ impl Shape {
             breaths: self.afford(4_000_000, 1, 1 + usize::from(self.k > 8)),
             patience: 1,
             rounds_in: 2,
-            rounds_out: self.afford(4_000_000, 1, 3),
+            rounds_out: self.afford(4_000_000, 2, 3),
             nudges: 0,
             tolerance: 3e-3,
         }

@@ -32,7 +32,7 @@ pub(super) fn within<T>(
 }
 
 /// `count` rows drawn by weight. They then weigh the same, and a heavy row may appear many times.
-fn draw(space: &Space, count: usize, random: &mut Random) -> Result<Points<'static>> {
+pub(super) fn draw(space: &Space, count: usize, random: &mut Random) -> Result<Points<'static>> {
     let rows = match space.weights() {
         None => random::sample(random, space.count(), count),
         Some(weights) => {

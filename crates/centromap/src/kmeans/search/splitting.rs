@@ -4,10 +4,9 @@ use ndarray::Array2;
 use rand::RngExt;
 
 use crate::distance::normalise;
-use crate::kmeans::resident::Resident;
 use crate::kmeans::space::Space;
 use crate::random::Random;
-use crate::{Distance, Result};
+use crate::{Distance, Monitor, Result};
 
 /// A row is far if its squared distance is this many times its cluster's mean.
 const FAR: f64 = 9.0;
@@ -43,12 +42,18 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn of(step: &Resident, k: usize, random: &mut Random) -> Result<Self> {
-        let space = step.space;
-        let squares = step.map_costs(|_, costs| {
+    pub fn of(
+        space: &Space,
+        centroids: &Array2<f64>,
+        labels: &[u32],
+        random: &mut Random,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let k = centroids.nrows();
+        let squares = space.map_costs(centroids, labels, monitor, |_, costs| {
             costs.iter().map(|&cost| space.distance.square_of_cost(cost)).collect::<Vec<_>>()
         })?;
-        let rows = || squares.iter().flatten().zip(step.labels()).enumerate();
+        let rows = || squares.iter().flatten().zip(labels).enumerate();
         let (mut all, mut far, mut limits) =
             (vec![Draw::default(); k], vec![Draw::default(); k], vec![0.0; k]);
         rows().for_each(|(row, (square, &label))| {

@@ -105,7 +105,7 @@ fn thorough_does_no_worse_than_balanced_in_any_distance() {
         .unwrap();
     for distance in [Distance::Euclidean, Distance::Manhattan] {
         let sse = |effort| KMeans { distance, effort, ..KMeans::new(8) }.fit(&points).unwrap().sse;
-        assert!(sse(Effort::Thorough) <= sse(Effort::Balanced) * 1.001, "{distance}");
+        assert!(sse(Effort::Thorough) <= sse(Effort::Balanced), "{distance}");
     }
 }
 
@@ -172,6 +172,37 @@ fn a_small_far_group_is_not_lost_to_sampling() {
             3,
             "{effort}, seed {seed}"
         );
+    }
+}
+
+/// Rows of 400 columns that vary mostly in a few directions.
+fn wide_blobs(rows: usize) -> Array2<f64> {
+    let narrow = blobs(rows, 8, 64, 10.0);
+    let noise = blobs(rows, 400, 1, 0.0) * 0.1;
+    Array2::from_shape_fn((rows, 400), |(row, column)| narrow[[row, column % 8]]) + noise
+}
+
+#[test]
+fn a_search_on_a_projection_finds_every_cluster_and_a_group_that_it_hides() {
+    let mut values = wide_blobs(20_000);
+    values.slice_mut(s![7..9, ..]).fill(0.0);
+    values.slice_mut(s![7..9, 0]).fill(5_000.0);
+    values.slice_mut(s![7..9, 8]).fill(-5_000.0);
+    let labels = fit(&KMeans::new(65), &values).labels;
+    assert_eq!(labels.iter().filter(|&&label| label == labels[7]).count(), 2);
+    assert!((128..20_000).all(|row| labels[row] == labels[64 + row % 64]));
+}
+
+#[test]
+fn a_search_on_a_projection_is_exact_on_any_threads_with_weights_and_cosine() {
+    let weights = (0..7_000).map(|row| f64::from(row % 3)).collect();
+    let points = Points::new(wide_blobs(7_000)).unwrap().with_weights(weights).unwrap();
+    for distance in [Distance::Euclidean, Distance::Cosine] {
+        let settings = KMeans { distance, ..KMeans::new(70) };
+        let run = |threads| threads::run(Some(threads), || settings.fit(&points).unwrap()).unwrap();
+        let found = run(1);
+        assert_exact_assignment(&points, distance, &found);
+        assert!(found == run(3), "{distance}");
     }
 }
 
