@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, f32x16, prelude::*, u32x16};
 
 use super::frame::Reader;
+use super::margin::Margin;
 use super::source::{Eight, HALF, Source};
 use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket};
 use crate::memory::prefetch;
@@ -15,6 +16,10 @@ use crate::{Metric, Rows, Values};
 const STEPS: f32 = 32_000.0;
 /// Shorter vectors share this one's step, since their own squares are not reliable.
 const SHORTEST: f32 = 1.0 / (1u64 << 48) as f32;
+/// The most steps in a column of fixed code, so that any difference fits sixteen bits.
+const FIXED_STEPS: f32 = 16_383.0;
+/// With this step they span 2^32, which no centroid can reach in its frame.
+pub(super) const FIXED_STEP: f32 = (1u64 << 32) as f32 / (FIXED_STEPS - 1.0);
 /// Adding this leaves a small number's nearest integer in the low bits.
 const ROUNDER: f32 = (3 << 22) as f32;
 
@@ -31,6 +36,7 @@ pub struct Panel {
     pub(super) tickets: Vec<Ticket>,
     /// In integer code, the length of the longest.
     pub(super) longest: f32,
+    pub(super) margin: Margin,
 }
 
 impl Screen {
@@ -61,11 +67,18 @@ impl Screen {
             // A score needs −2 times the dot product.
             words.iter_mut().skip(1).step_by(self.words()).for_each(|step| *step *= -2.0);
         }
-        let longest = words.iter().step_by(self.words()).copied().fold(0.0, f32::max).sqrt();
+        let sizes = || words.iter().step_by(self.words()).copied();
+        let longest = sizes().fold(0.0, f32::max).sqrt();
+        let margin = if sizes().all(f32::is_finite) {
+            Margin::new(self.code, self.columns)
+        } else {
+            Margin::ENDLESS
+        };
         Panel {
             words,
             tickets: numbers.iter().map(|number| number + MAX_CENTROIDS).collect(),
             longest,
+            margin,
         }
     }
 }
@@ -110,12 +123,14 @@ impl Encoder<'_> {
                 };
             }
             let size = sizes[0].combine(sizes[1]);
-            if screen.code == Code::Integer {
-                quantise(size, columns, tile);
-            } else {
-                size.store_array(&mut tile[0]);
-                for (line, column) in tile[1..].iter_mut().zip(&*columns) {
-                    f32x16::load_array_ref(simd, column).store_array(line);
+            match screen.code {
+                Code::Integer => quantise(size, columns, tile),
+                Code::Fixed(_) => quantise_fixed(size, columns, tile),
+                Code::Float(_) => {
+                    size.store_array(&mut tile[0]);
+                    for (line, column) in tile[1..].iter_mut().zip(&*columns) {
+                        f32x16::load_array_ref(simd, column).store_array(line);
+                    }
                 }
             }
         }
@@ -181,15 +196,34 @@ fn quantise<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
     let (header, words) = tile.split_at_mut(2);
     let mut square = fearless_simd::i32x16::splat(simd, 0);
     for (word, [low, high]) in words.iter_mut().zip(columns.as_chunks::<2>().0) {
-        let low: u32x16<S> =
-            f32x16::load_array_ref(simd, low).mul_add_precise(inverse, ROUNDER).bitcast();
-        let high: u32x16<S> =
-            f32x16::load_array_ref(simd, high).mul_add_precise(inverse, ROUNDER).bitcast();
-        let pair: f32x16<S> = ((low & 0xFFFF) | (high << 16)).bitcast();
+        let pair =
+            pack(f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high), inverse);
         square += super::score::dot(pair, pair);
         pair.store_array(word);
     }
     // Adding 0 × size hands on a NaN, which `max` may have dropped.
     (square.to_float::<f32x16<S>>() * step * step + size * 0.0).store_array(&mut header[0]);
     step.store_array(&mut header[1]);
+}
+
+/// Rounds all rows to integers on the same step. The size of a row that does not fit becomes NaN.
+#[inline(always)]
+fn quantise_fixed<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
+    let simd = size.token();
+    let mut largest = f32x16::splat(simd, 0.0);
+    for (word, [low, high]) in tile[1..].iter_mut().zip(columns.as_chunks::<2>().0) {
+        let (low, high) = (f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high));
+        largest = largest.max(low.abs().max(high.abs()));
+        pack(low, high, f32x16::splat(simd, 1.0 / FIXED_STEP)).store_array(word);
+    }
+    let fits = largest.simd_le(FIXED_STEPS * FIXED_STEP);
+    fits.select(size, f32x16::splat(simd, f32::NAN)).store_array(&mut tile[0]);
+}
+
+/// Two columns, each as a whole number of steps, in one word.
+#[inline(always)]
+fn pack<S: Simd>(low: f32x16<S>, high: f32x16<S>, per_step: f32x16<S>) -> f32x16<S> {
+    let low: u32x16<S> = low.mul_add_precise(per_step, ROUNDER).bitcast();
+    let high: u32x16<S> = high.mul_add_precise(per_step, ROUNDER).bitcast();
+    ((low & 0xFFFF) | (high << 16)).bitcast()
 }

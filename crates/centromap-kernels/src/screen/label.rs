@@ -58,7 +58,7 @@ impl Screen {
         scratch: &mut Scratch,
     ) {
         const NARROW: Code = Code::Float(Metric::Squared);
-        let job = Job { screen: self, tiles, panel, goal, first, labels, scratch };
+        let job = Job { tiles, panel, goal, first, labels, scratch };
         with_simd!(simd => match (self.code, self.columns) {
                     // On so few columns, the loop over them would cost as much as the arithmetic.
                     (NARROW, 1) => job.run(simd, NARROW, 2),
@@ -70,7 +70,6 @@ impl Screen {
 }
 
 struct Job<'a, 'b> {
-    screen: &'a Screen,
     tiles: &'a [Lanes],
     panel: &'a Panel,
     goal: Goal<'b>,
@@ -82,8 +81,8 @@ struct Job<'a, 'b> {
 impl Job<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, code: Code, words: usize) {
-        let Self { screen, tiles, panel, mut goal, first, labels, scratch } = self;
-        let (k, scores, margin) = (panel.tickets.len(), &mut *scratch.scores, screen.margin);
+        let Self { tiles, panel, mut goal, first, labels, scratch } = self;
+        let (k, scores, margin) = (panel.tickets.len(), &mut *scratch.scores, panel.margin);
         let score_error = margin.score_error(panel.longest);
         for (at, (tile, labels)) in
             tiles.chunks_exact(words).zip(labels.chunks_mut(LANES)).enumerate()
@@ -140,7 +139,7 @@ impl Job<'_, '_> {
             // The test for short centroids waits for no square root, and mostly suffices.
             let mut threshold = match code {
                 Code::Integer => margins.beyond_error(lowest, score_error),
-                Code::Float(_) => margins.threshold(margins.upper(lowest)),
+                _ => margins.threshold(margins.upper(lowest)),
             };
             let (mut found, mut sure) = sole_rivals(listed, scores, threshold);
             if sure != u16::MAX && code == Code::Integer {

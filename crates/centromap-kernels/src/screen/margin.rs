@@ -7,10 +7,12 @@
 //! 1. **Encoding.** |x − x̃| ≤ ε|x̃| + τ, and the same for c. Rounding to f32 gives ε = 2u. Integer
 //!    code also rounds each column by at most 0.51 steps, where |x| is about 32,000 steps long and
 //!    |x̃| from 31,500 to 32,500, which adds 0.51√d / 31,500. τ = 2⁻⁴⁰ covers all underflow: squares
-//!    that vanish, and vectors too short to be given their own step.
+//!    that vanish, and vectors too short to be given their own step. Fixed code instead has
+//!    ε = 0, and τ = 0.505 steps in each column: half a step, and 4u of at most 16,383 steps.
 //! 2. **The centroid's length drops out.** |c̃| ≤ |x̃| + D̃, so by the triangle inequality
 //!    |D − D̃| ≤ εD̃ + 2ε|x̃| + 2τ.
-//! 3. **Arithmetic.** A float score is D̃, or its square, within a factor 1 ± (d + 3)u. An integer
+//! 3. **Arithmetic.** A float score is D̃, or its square, within a factor 1 ± (d + 3)u. A fixed one is
+//!    an exact count of steps, rounded twice. An integer
 //!    score is |x̃|² + |c̃|² − 2x̃·c̃. Its dot products are exact, and the few roundings that follow
 //!    come to under 12u(|x̃|² + |c̃|²) ≤ 36u|x̃|² + 24uD̃².
 //!
@@ -20,10 +22,10 @@
 //! (1 − ρ) root(score − A) − B  ≤  D  ≤  (1 + ρ) root(score + A) + B
 //! ```
 //!
-//! where A = 36u|x̃|² in integer code and 0 in float, B = 2ε|x̃| + 2τ, and ρ = ε + (d + 3)u + 12u.
+//! where A = 36u|x̃|² in integer code and 0 otherwise, B = 2ε|x̃| + 2τ, and ρ = ε + (d + 3)u + 12u.
 //! The constants below are larger by enough to cover the rounding of these bounds themselves, and
 //! that of the f64 costs, which is 2²⁹ times smaller. A centroid whose lower bound exceeds
-//! another's upper bound therefore has a strictly higher f64 cost. A row that overflows f32 has a
+//! another's upper bound therefore has a strictly higher f64 cost. A row that overflows its code has a
 //! bound of NaN or infinity, which rules out nothing.
 //!
 //! **Short centroids.** In wide, noisy data the centroids lie near the centre, and a row's own
@@ -34,6 +36,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
+use super::encode::FIXED_STEP;
 use super::{Code, Lanes};
 use crate::Metric;
 
@@ -49,18 +52,33 @@ const MOST_STEPS: f32 = 32_500.0;
 pub(super) struct Margin {
     /// ρ.
     relative: f32,
-    /// B for a row of length 1.
+    /// B is this for each unit of a row's length, and `floor`.
     per_length: f32,
+    floor: f32,
 }
 
 impl Margin {
+    /// Rules out nothing: for centroids that overflow their code.
+    pub const ENDLESS: Self =
+        Self { relative: 0.0, per_length: f32::INFINITY, floor: f32::INFINITY };
+
     pub fn new(code: Code, columns: usize) -> Self {
         let columns = columns as f32;
         let (encoding, arithmetic) = match code {
             Code::Integer => (0.51 * columns.sqrt() / 31_500.0 + 2.0 * ROUNDING, 0.0),
+            Code::Fixed(_) => (0.0, 0.0),
             Code::Float(_) => (2.0 * ROUNDING, 1.1 * (columns + 3.0) * ROUNDING),
         };
-        Self { relative: encoding + arithmetic + 32.0 * ROUNDING, per_length: 2.2 * encoding }
+        let floor = match code {
+            Code::Fixed(Metric::Chebyshev) => 1.02 * FIXED_STEP,
+            Code::Fixed(_) => 1.02 * FIXED_STEP * columns,
+            _ => UNDERFLOW,
+        };
+        Self {
+            relative: encoding + arithmetic + 32.0 * ROUNDING,
+            per_length: 2.2 * encoding,
+            floor,
+        }
     }
 
     /// Twice the most that an integer score can be off, where no centroid is longer than `longest`.
@@ -92,7 +110,7 @@ impl Margin {
             length,
             offset: if code == Code::Integer { size } else { zero },
             in_cost: if code == Code::Integer { size * (48.0 * ROUNDING) } else { zero },
-            in_distance: length * self.per_length + UNDERFLOW,
+            in_distance: length * self.per_length + self.floor,
         }
     }
 }

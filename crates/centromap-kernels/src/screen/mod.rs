@@ -37,7 +37,7 @@ fn number(ticket: Ticket) -> usize {
     (ticket % MAX_CENTROIDS) as usize
 }
 
-/// One number for each row of a tile. In integer code it holds the bits of two 16-bit columns.
+/// One number for each row of a tile. In the short codes it holds the bits of two 16-bit columns.
 pub type Lanes = [f32; LANES];
 
 /// The arithmetic that a screen works in.
@@ -45,20 +45,33 @@ pub type Lanes = [f32; LANES];
 pub enum Code {
     /// Squared Euclidean distance from 16-bit dot products, with a scale for each vector.
     Integer,
+    /// Manhattan or Chebyshev distance from 16-bit differences, on one scale for all vectors.
+    Fixed(Metric),
     /// Differences in f32: slower on wide rows, but finer, and fit for any metric.
     Float(Metric),
 }
 
 impl Code {
-    /// Beyond this, rounding could overflow an integer dot product.
-    pub const MAX_INTEGER_COLUMNS: usize = 1 << 17;
+    /// Beyond this, a total of 16-bit terms could overflow.
+    pub const MAX_SHORT_COLUMNS: usize = 1 << 16;
+
+    /// The 16-bit code for a metric.
+    pub fn short(metric: Metric) -> Self {
+        if metric == Metric::Squared { Self::Integer } else { Self::Fixed(metric) }
+    }
+
+    /// Whether a word holds two 16-bit columns.
+    #[inline(always)]
+    pub fn is_short(self) -> bool {
+        !matches!(self, Self::Float(_))
+    }
 
     /// The metric that scores approximate.
     #[inline(always)]
     pub fn metric(self) -> Metric {
         match self {
             Self::Integer => Metric::Squared,
-            Self::Float(metric) => metric,
+            Self::Fixed(metric) | Self::Float(metric) => metric,
         }
     }
 
@@ -73,7 +86,8 @@ impl Code {
 macro_rules! with_code {
     ($code:expr, $name:ident => $body:expr) => {
         with_code!(@arms $code, $name, $body, Code::Integer, Code::Float(Metric::Squared),
-            Code::Float(Metric::Manhattan), Code::Float(Metric::Chebyshev))
+            Code::Float(Metric::Manhattan), Code::Float(Metric::Chebyshev),
+            Code::Fixed(Metric::Manhattan), Code::Fixed(Metric::Chebyshev))
     };
     (@arms $code:expr, $name:ident, $body:expr, $($enum:ident::$variant:ident $(($metric:path))?),*) => {
         match $code {
@@ -81,6 +95,7 @@ macro_rules! with_code {
                 let $name = $enum::$variant $(($metric))?;
                 $body
             })*
+            Code::Fixed(Metric::Squared) => unreachable!("squares take the integer code"),
         }
     };
 }
@@ -92,16 +107,16 @@ pub struct Screen {
     code: Code,
     columns: usize,
     frame: frame::Frame,
-    margin: margin::Margin,
 }
 
 impl Screen {
-    /// No value of the centre or of any centroid may exceed `largest` in magnitude. Rows may.
+    /// No value of the centre may exceed `largest` in magnitude. Rows and centroids may, though
+    /// far beyond it they leave more in doubt.
     pub fn new(code: Code, centre: &[f64], largest: f64) -> Self {
         let columns = centre.len();
-        assert!(code != Code::Integer || columns <= Code::MAX_INTEGER_COLUMNS);
+        assert!(!code.is_short() || columns <= Code::MAX_SHORT_COLUMNS);
         let frame = frame::Frame::new(centre, largest);
-        Self { code, columns, frame, margin: margin::Margin::new(code, columns) }
+        Self { code, columns, frame }
     }
 
     /// The arithmetic in use.
@@ -111,13 +126,13 @@ impl Screen {
 
     /// The same frame in other arithmetic.
     pub fn recoded(&self, code: Code) -> Self {
-        Self { code, margin: margin::Margin::new(code, self.columns), ..self.clone() }
+        Self { code, ..self.clone() }
     }
 
     /// The 32-bit words of an encoded vector, and so the [`Lanes`] of a tile.
     pub fn words(&self) -> usize {
         self.code.header()
-            + if self.code == Code::Integer { self.columns.div_ceil(2) } else { self.columns }
+            + if self.code.is_short() { self.columns.div_ceil(2) } else { self.columns }
     }
 
     /// A true distance in the screen's units, rounded well up.

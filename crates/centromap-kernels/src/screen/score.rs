@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
 
+use super::encode::FIXED_STEP;
 use super::{Code, Lanes, Panel, Ticket, number};
 use crate::Metric;
 
@@ -36,7 +37,7 @@ fn score_by<'a, S: Simd, const N: usize>(
     (listed, scores): (&'a [Ticket], &'a mut [Lanes]),
     least: &mut f32x16<S>,
 ) -> (&'a [Ticket], &'a mut [Lanes]) {
-    let (simd, one) = (least.token(), std::hint::black_box(1.0));
+    let simd = least.token();
 
     let (groups, listed_rest) = listed.as_chunks::<N>();
     let (scores, scores_rest) = scores.as_chunks_mut::<N>();
@@ -50,15 +51,20 @@ fn score_by<'a, S: Simd, const N: usize>(
         for word in code.header()..tile.len() {
             let rows = f32x16::load_array_ref(simd, &tile[word]);
             for (total, centroid) in totals.iter_mut().zip(centroids) {
-                *total = accumulate(code, one, *total, rows, f32x16::splat(simd, centroid[word]));
+                *total = accumulate(code, *total, rows, f32x16::splat(simd, centroid[word]));
             }
         }
         for ((mut total, centroid), score) in totals.into_iter().zip(centroids).zip(scores) {
-            if code == Code::Integer {
-                let dot: f32x16<S> = total.bitcast::<i32x16<S>>().to_float();
-                total = (dot * centroid[1])
-                    .mul_add_precise(f32x16::load_array_ref(simd, &tile[1]), centroid[0]);
-            }
+            let whole: i32x16<S> = total.bitcast();
+            total = match code {
+                Code::Integer => (whole.to_float::<f32x16<S>>() * centroid[1])
+                    .mul_add_precise(f32x16::load_array_ref(simd, &tile[1]), centroid[0]),
+                Code::Fixed(Metric::Chebyshev) => {
+                    (whole >> 16).max(whole & 0xFFFF).to_float::<f32x16<S>>() * FIXED_STEP
+                }
+                Code::Fixed(_) => whole.to_float::<f32x16<S>>() * FIXED_STEP,
+                Code::Float(_) => total,
+            };
             *least = least.min(total);
             total.store_array(score);
         }
@@ -66,25 +72,27 @@ fn score_by<'a, S: Simd, const N: usize>(
     (listed_rest, scores_rest)
 }
 
-/// Adds one word's share to a total. In integer code the total's bits are those of an i32.
+/// Adds one word's share to a total. In the short codes the total's bits are those of integers.
 #[inline(always)]
 fn accumulate<S: Simd>(
     code: Code,
-    one: f32,
+
     total: f32x16<S>,
     rows: f32x16<S>,
     centroid: f32x16<S>,
 ) -> f32x16<S> {
     match code {
         Code::Integer => (total.bitcast::<i32x16<S>>() + dot(rows, centroid)).bitcast(),
-        Code::Float(Metric::Squared) => (rows - centroid).mul_add_precise(rows - centroid, total),
-        // Multiplying by a 1 that the compiler cannot see leaves the adders to the differences.
-        Code::Float(Metric::Manhattan) => (rows - centroid).abs().mul_add(one, total),
-        Code::Float(Metric::Chebyshev) => {
-            // Magnitudes order as their bits do, and an integer maximum spares the adders too.
-            let gap: i32x16<S> = (rows - centroid).abs().bitcast();
-            gap.max(total.bitcast::<i32x16<S>>()).bitcast()
+        Code::Fixed(metric) => {
+            let gaps = (rows.bitcast::<i16x32<S>>() - centroid.bitcast::<i16x32<S>>()).abs();
+            match metric {
+                Metric::Chebyshev => gaps.max(total.bitcast::<i16x32<S>>()).bitcast(),
+                _ => (total.bitcast::<i32x16<S>>() + gaps.pairwise_widening_add()).bitcast(),
+            }
         }
+        Code::Float(Metric::Squared) => (rows - centroid).mul_add_precise(rows - centroid, total),
+        Code::Float(Metric::Manhattan) => total + (rows - centroid).abs(),
+        Code::Float(Metric::Chebyshev) => total.max((rows - centroid).abs()),
     }
 }
 

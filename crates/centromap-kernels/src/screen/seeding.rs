@@ -43,7 +43,7 @@ impl Screen {
         with_simd!(simd => with_code!(self.code, code => {
             for ((tile, seeded), nearer) in tiles.zip(seeded).zip(nearer) {
                 score(code, tile, panel, &panel.tickets, &mut scratch.scores, &mut f32x16::splat(simd, 0.0));
-                let margins = self.margin.of(simd, code, tile);
+                let margins = panel.margin.of(simd, code, tile);
                 let distance = f32x16::load_array_ref(simd, &seeded.distances);
                 let threshold = margins.threshold(distance);
                 for ((scores, trial), nearer) in scratch.scores.iter().zip(&mut *trials).zip(nearer) {

@@ -1,7 +1,7 @@
 //! Labelling rows with fixed centroids.
 
 use centromap_kernels::screen::{Code, Goal, LANES, Panel, Scratch, Screen};
-use centromap_kernels::{Metric, Rows, exact};
+use centromap_kernels::{Rows, exact};
 use ndarray::{Array2, ArrayView2};
 
 use super::choice::{choose_screen, cycles_per_tile, tiles_per_task, too_coarse};
@@ -171,7 +171,7 @@ impl Assigner {
         let centroids = &flat(&self.centroids)[..k * rows.columns];
         let screen = choose_screen(rows, self.distance.metric(), largest_magnitude(centroids));
         let panel = screen.panel(centroids);
-        if screen.code() == Code::Integer && rows.count() >= 64 * PROBES {
+        if screen.code().is_short() && rows.count() >= 64 * PROBES {
             let probes: Vec<u32> =
                 (0..PROBES).map(|probe| (probe * (rows.count() / PROBES)) as u32).collect();
             let (mut scratch, mut labels) = (Scratch::new(&panel), [0; PROBES]);
@@ -191,7 +191,7 @@ impl Assigner {
                 },
             );
             if too_coarse(scratch.doubts.len(), 2 * PROBES, k) {
-                let finer = screen.recoded(Code::Float(Metric::Squared));
+                let finer = screen.recoded(Code::Float(self.distance.metric()));
                 return (finer.clone(), finer.panel(centroids));
             }
         }

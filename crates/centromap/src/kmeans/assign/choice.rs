@@ -6,20 +6,35 @@ use centromap_kernels::{Metric, Rows};
 use super::feed::tiles_per_run;
 use crate::kmeans::tasks;
 
-/// Up to this width, integer code saves less arithmetic than its scaling adds.
+/// Up to this width, a short code saves less arithmetic than its scaling adds.
 const FLOAT_COLUMNS: usize = 4;
 /// The most rows that the centre is found from: a power of 3.
 const CENTRE_SAMPLE: usize = 81;
 
 /// A screen centred among `rows`, for centroids with no value beyond `largest`.
 pub(in crate::kmeans) fn choose_screen(rows: &Rows, metric: Metric, largest: f64) -> Screen {
-    let integer = metric == Metric::Squared
-        && (FLOAT_COLUMNS + 1..=Code::MAX_INTEGER_COLUMNS).contains(&rows.columns);
     let sample = 3_usize.pow((rows.count() / 8).clamp(1, CENTRE_SAMPLE).ilog(3));
     let mut centre = middle(rows, 0, rows.count() / sample, sample);
     // Rows that are only being labelled may hold anything, NaN too.
     centre.iter_mut().for_each(|value| *value = value.max(-largest).min(largest));
-    Screen::new(if integer { Code::Integer } else { Code::Float(metric) }, &centre, largest)
+    let short = (FLOAT_COLUMNS + 1..=Code::MAX_SHORT_COLUMNS).contains(&rows.columns)
+        && (metric == Metric::Squared || suit_one_scale(rows, &centre, largest));
+    Screen::new(if short { Code::short(metric) } else { Code::Float(metric) }, &centre, largest)
+}
+
+/// Whether rows mostly spread over a good part of ±`largest` and no further. An offset or an
+/// outlier would leave a fixed code few steps to tell them apart.
+fn suit_one_scale(rows: &Rows, centre: &[f64], largest: f64) -> bool {
+    const PROBES: usize = 9;
+    let suits = |probe: &usize| {
+        let gaps = rows
+            .row(probe * rows.count() / PROBES)
+            .zip(centre)
+            .map(|(value, centre)| (value - centre).abs());
+        let (sum, most) = gaps.fold((0.0, 0.0), |(sum, most), gap| (sum + gap, gap.max(most)));
+        most <= 2.0 * largest && sum / rows.columns as f64 >= largest / 64.0
+    };
+    (0..PROBES).filter(suits).count() >= 2 * PROBES / 3
 }
 
 /// Medians of medians of three, from `count` rows that lie `step` apart. A mean would let one far
@@ -46,7 +61,7 @@ pub(in crate::kmeans) fn tiles_per_task(screen: &Screen, cycles: usize) -> usize
     tasks::items_per_task(cycles).next_multiple_of(tiles_per_run(screen))
 }
 
-/// Whether integer code needed so many exact costs for `rows` rows that float code would be quicker.
+/// Whether a short code needed so many exact costs for `rows` rows that float code would be quicker.
 pub(super) fn too_coarse(exact_costs: usize, rows: usize, k: usize) -> bool {
     exact_costs > rows * (24 + k / 4) / 32
 }

@@ -1,7 +1,7 @@
 //! Labelling the same rows round after round, from a compact copy of them.
 
 use centromap_kernels::screen::{Bounds, Code, Goal, LANES, Lanes, Lines, Scratch, Screen, Slack};
-use centromap_kernels::{Metric, exact, sums, zeroed};
+use centromap_kernels::{exact, sums, zeroed};
 use ndarray::Array2;
 
 use super::choice::{cycles_per_tile, tiles_per_task, too_coarse};
@@ -116,8 +116,8 @@ impl<'a> Tiles<'a> {
         // A start drawn from the rows can tie with many of them, so the first pass proves little.
         let coarse =
             self.passes > 1 && too_coarse(exact_costs, self.space.count(), centroids.nrows());
-        if coarse && self.screen.code() == Code::Integer {
-            self.screen = self.screen.recoded(Code::Float(Metric::Squared));
+        if coarse && self.screen.code().is_short() {
+            self.screen = self.screen.recoded(Code::Float(self.space.metric()));
             self.allocate();
         }
         Ok(())

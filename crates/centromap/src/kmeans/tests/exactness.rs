@@ -121,8 +121,7 @@ fn every_path_follows_the_oracle_round_by_round() {
                 centroids: k,
                 cache_bytes: if seed % 3 == 0 { 0 } else { usize::MAX },
             };
-            let mut codes = vec![Code::Float(space.metric())];
-            codes.extend((space.metric() == Code::Integer.metric()).then_some(Code::Integer));
+            let codes = [Code::Float(space.metric()), Code::short(space.metric())];
             let paths = [
                 (Strategy::Sweep, usize::MAX),
                 (Strategy::Bounded, usize::MAX),
