@@ -60,7 +60,7 @@ impl Plan {
             // With many clusters of few rows, a sample misjudges which need another centroid.
             Effort::Balanced if k >= 32 => (shape.balanced(), 1 + usize::from(rows < 4096 * k)),
             Effort::Balanced => (shape.balanced(), 0),
-            _ => (shape.thorough(), 6),
+            _ => (shape.thorough(space.columns()), 6),
         };
         let whole = if samples {
             Breathing { depth: shape.depth(4), breaths: whole_breaths, ..first }
@@ -158,8 +158,10 @@ impl Shape {
         }
     }
 
-    fn thorough(&self) -> Breathing {
-        let breaths = self.afford(1_000_000_000, 12, (80 * self.k).min(4000));
+    fn thorough(&self, columns: usize) -> Breathing {
+        // Among few clusters of wide rows, a breath goes mostly into exact costs and sums.
+        let shape = Self { per_row: self.per_row + 2 * columns, ..*self };
+        let breaths = shape.afford(1_500_000_000, 12, (80 * self.k).min(4000));
         Breathing {
             depth: self.depth(4),
             breaths,
@@ -167,7 +169,7 @@ impl Shape {
             rounds_in: 8,
             rounds_out: 30,
             // One row only shifts the mean of a small cluster enough to matter.
-            nudges: if self.rows < 200 * self.k { self.afford(20_000_000, 0, 20) } else { 0 },
+            nudges: if self.rows < 200 * self.k { shape.afford(20_000_000, 0, 20) } else { 0 },
             tolerance: 1e-4,
         }
     }
