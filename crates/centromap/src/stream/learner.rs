@@ -15,8 +15,10 @@ use crate::{Distance, Error, KMeans, Monitor, Points, Quietly, Result};
 const NOVELTY: f64 = 1.3;
 /// and if the excess is this share of an average cluster's SSE,
 const SURPRISE: f64 = 0.25;
-/// or if it brings one cluster the SSE of this many average ones.
-const CROWDING: f64 = 4.0;
+/// or if it brings one cluster the SSE of this many average ones,
+const FLOOD: f64 = 4.0;
+/// and this share of its own, which a probe's few rows do not reach by chance.
+const FLOOD_SHARE: f64 = 0.125;
 /// A large batch is first judged by this many of its rows, so that a novel one is labelled once.
 const PROBE_ROWS: usize = 64;
 /// The fewest clusters that a novel batch is cut into.
@@ -153,7 +155,7 @@ impl Stream {
                 sse: a.cost_about(centroid) + b.cost_about(centroid),
             };
             let loads: Vec<Load> = halves.iter().zip(rows(&centroids)).map(load).collect();
-            if !self.is_surprising(&loads) && !self.is_crowding(&loads) {
+            if !self.is_novel(&loads) {
                 self.summary.absorb(&halves);
                 self.summary.centroids = centroids;
                 labelled = Some(Labelled { labels, sse: loads.iter().map(|load| load.sse).sum() });
@@ -191,23 +193,21 @@ impl Stream {
             load.weight += weight;
             load.sse += weight * near.distance * near.distance;
         }
-        Ok(self.is_surprising(&loads))
+        Ok(self.is_novel(&loads))
     }
 
-    fn is_surprising(&self, loads: &[Load]) -> bool {
-        let sse = self.summary.sse();
+    /// Whether a batch costs too much for its clusters, or floods one of them.
+    fn is_novel(&self, loads: &[Load]) -> bool {
+        let (sse, k) = (self.summary.sse(), loads.len() as f64);
         let usual = sse / self.summary.weight();
         // `max` passes over the NaN of an empty cluster.
         let expect =
             |(load, whole): (&Load, &Group)| load.weight * usual.max(whole.scatter / whole.weight);
         let expected: f64 = loads.iter().zip(self.summary.wholes()).map(expect).sum();
         let seen: f64 = loads.iter().map(|load| load.sse).sum();
-        seen > NOVELTY * expected && seen - expected > SURPRISE * sse / loads.len() as f64
-    }
-
-    fn is_crowding(&self, loads: &[Load]) -> bool {
-        let sse = self.summary.sse() + loads.iter().map(|load| load.sse).sum::<f64>();
-        loads.iter().any(|load| load.sse > CROWDING * sse / loads.len() as f64)
+        let flood = (FLOOD * (sse + seen) / k).max(FLOOD_SHARE * seen);
+        (seen > NOVELTY * expected && seen - expected > SURPRISE * sse / k)
+            || loads.iter().any(|load| load.sse > flood)
     }
 
     /// Groups a batch by its own clusters, since the stream's would lump its new ones together.
