@@ -15,6 +15,7 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
 from centromap import _native, _parameters
@@ -31,6 +32,12 @@ from centromap._arrays import (
 )
 from centromap._choices import Distance, Effort
 from centromap._shards import Shards, Slices
+
+
+def can_stream(model: "KMeans") -> bool:
+    """Raises the reason if not, which scikit-learn gives as the cause of its AttributeError."""
+    _native.Stream.check_distance(model.distance)
+    return True
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -130,14 +137,14 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         """Clusters the rows of `X`. `y` is ignored."""
         return self._fit(X, sample_weight, self.effort)
 
+    @available_if(can_stream)
     def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Learns from one more batch, in constant memory. The batches may come in any order.
 
         The first batch needs at least `n_clusters` rows. After `fit`, it carries on from that fit.
-        `labels_` and `inertia_` then describe the latest batch. The distance must be "euclidean"
-        or "cosine".
+        `labels_` and `inertia_` then describe the latest batch. It exists only for the distances
+        "euclidean" and "cosine".
         """
-        _native.Stream.check_distance(self.distance)
         if not self.__sklearn_is_fitted__():
             # Later batches undo the fine points of the first one's clusters.
             return self._fit(X, sample_weight, "fast" if self.effort == "balanced" else self.effort)

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+from sklearn.utils.metaestimators import available_if
 
 try:
     import dask
@@ -45,6 +46,7 @@ class KMeans(_kmeans.KMeans):
     Every pass computes `X` again, so persist it if it fits in the workers' memory.
     """
 
+    @available_if(_kmeans.can_stream)
     def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """As in `centromap.KMeans`. A batch is learnt in this process, so it must fit in memory."""
         batch, weights = _opened(X), sample_weight

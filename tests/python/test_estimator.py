@@ -26,8 +26,10 @@ EXPECTED_FAILURES = {
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_passes_check_estimator():
-    estimator_checks.check_estimator(KMeans(), expected_failed_checks=EXPECTED_FAILURES)
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan", "chebyshev", "cosine"])
+def test_passes_check_estimator(distance):
+    model = KMeans(distance=distance)
+    estimator_checks.check_estimator(model, expected_failed_checks=EXPECTED_FAILURES)
 
 
 @pytest.mark.filterwarnings("ignore")

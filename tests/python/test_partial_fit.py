@@ -139,6 +139,7 @@ def test_a_refused_batch_changes_nothing(blobs, batch, cause):
     assert pickle.dumps(model) == before
 
 
-def test_medians_are_refused_at_the_first_batch():
-    with pytest.raises(ValueError, match="not manhattan"):
+def test_medians_have_no_partial_fit_and_say_why():
+    with pytest.raises(AttributeError) as refusal:
         KMeans(1, distance="manhattan").partial_fit([[0]])
+    assert "not manhattan" in str(refusal.value.__cause__)
