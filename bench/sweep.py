@@ -26,7 +26,8 @@ import numpy as np
 import speed
 
 # Kind of data, rows, columns, k, float type.
-SHAPES = [
+Shape = tuple[str, int, int, int, str]
+SHAPES: list[Shape] = [
     ("groups", 100, 2, 3, "f8"),
     ("uniform", 100, 100, 10, "f4"),
     ("heavy", 1_000, 9, 16, "f8"),
@@ -48,6 +49,17 @@ SHAPES = [
 ]
 PEERS = ["scikit-learn", "onedal", "faiss", "superkmeans"]
 MODULES = {"scikit-learn": "sklearn.cluster", "onedal": "sklearnex.cluster"}
+
+
+def draw_shapes(seed: int) -> list[Shape]:
+    """As many other shapes, log-uniform in each size, within what the peers finish in seconds."""
+    random, shapes = np.random.default_rng(seed), list[Shape]()
+    while len(shapes) < len(SHAPES):
+        n, d, k = np.exp(random.uniform(np.log([100, 1, 2]), np.log([1e7, 1537, 4097]))).astype(int)
+        if 4 * k <= n and n * d <= 20_000_000 and n * k * (d + 8) <= 10**9:
+            kind = random.choice(["groups", "uniform", "heavy", "duplicates", "outlier"])
+            shapes.append((str(kind), int(n), int(d), int(k), str(random.choice(["f4", "f8"]))))
+    return sorted(shapes, key=lambda shape: shape[2])
 
 
 def make(kind: str, n: int, d: int, k: int, dtype: str) -> np.ndarray:
@@ -105,34 +117,42 @@ def child(name: str, folder: Path) -> None:
     warnings.simplefilter("ignore")
     time_contender(name, make("groups", 2_000, 8, 4, "f4"), 4)
     results = []
-    for number, shape in enumerate(SHAPES):
+    for number, shape in enumerate(json.loads((folder / "shapes.json").read_text())):
         try:
             results.append(time_contender(name, np.load(folder / f"{number}.npy"), shape[3]))
         except (RuntimeError, ValueError) as error:
             if name == "centromap":
                 raise
-            print(f"{name} refused {shape}: {error}", file=sys.stderr)
+            print(f"{name} refused {shape}: {error}")
             results.append({})
     print(json.dumps(results))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, help="draws the shapes at random")
     parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
-    if arguments := parser.parse_args().child:
-        return child(arguments[0], Path(arguments[1]))
+    args = parser.parse_args()
+    if args.child:
+        return child(args.child[0], Path(args.child[1]))
+    shapes = SHAPES if args.seed is None else draw_shapes(args.seed)
     reads, results = [], {}
     with tempfile.TemporaryDirectory() as folder:
-        for number, shape in enumerate(SHAPES):
+        Path(folder, "shapes.json").write_text(json.dumps(shapes))
+        for number, shape in enumerate(shapes):
             x = make(*shape)
             np.save(Path(folder, f"{number}.npy"), x)
             reads.append(read_seconds(x))
         for name in [*PEERS, "centromap"]:
             command = [sys.executable, __file__, "--child", name, folder]
-            output = subprocess.check_output(command, env=speed.environment(name), text=True)
-            results[name] = json.loads(output.splitlines()[-1])
+            # FAISS warns on every call that it has few rows for a cluster.
+            errors = subprocess.DEVNULL if name == "faiss" else None
+            output = subprocess.check_output(command, env=speed.environment(name), stderr=errors)
+            *notes, last = output.decode().splitlines()
+            print(*(f"{note}\n" for note in notes if " refused " in note), sep="", end="")
+            results[name] = json.loads(last)
 
-    for number, shape in enumerate(SHAPES):
+    for number, shape in enumerate(shapes):
         ours, line = results["centromap"][number], "{:10} {:8} x {:4}, k={:<4} {}".format(*shape)
         for job, target, passes in [("lloyd", 2, ours["rounds"]), ("predict", 3, 1)]:
             lead = min(results[peer][number].get(job, np.inf) for peer in PEERS) / ours[job]
