@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, f32x16, prelude::*, u32x16};
 
 use super::frame::Reader;
-use super::margin::Margin;
+use super::margin::{Margin, Quick};
 use super::source::{Eight, HALF, Source};
 use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket};
 use crate::memory::prefetch;
@@ -37,6 +37,8 @@ pub struct Panel {
     /// In integer code, the length of the longest.
     pub(super) longest: f32,
     pub(super) margin: Margin,
+    /// Where most are far shorter than that, the quick bound for each.
+    pub(super) each_quick: Vec<Quick>,
 }
 
 impl Screen {
@@ -74,7 +76,13 @@ impl Screen {
         } else {
             Margin::ENDLESS
         };
+        let short = sizes().filter(|size| 64.0 * size < longest * longest).count();
+        // On narrow rows, the error is too small to repay another pass over the scores.
+        let uneven = self.code == Code::Integer && self.columns >= 64 && 2 * short > numbers.len();
+        let each_quick =
+            sizes().filter(|_| uneven).map(|size| margin.quick(self.code, size.sqrt())).collect();
         Panel {
+            each_quick,
             words,
             tickets: numbers.iter().map(|number| number + MAX_CENTROIDS).collect(),
             longest,

@@ -1,10 +1,10 @@
 //! From scores to labels, for a run of tiles.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*};
 
 use super::score::score;
 use super::slack::{self, Bounds};
-use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Panel, Screen, Ticket, number, with_code};
+use super::{Code, LANES, Lanes, Lines, Panel, Screen, Ticket, rivals, with_code};
 use crate::Metric;
 use crate::memory::{prefetch, prefetch_to_write};
 
@@ -60,12 +60,13 @@ impl Screen {
         const NARROW: Code = Code::Float(Metric::Squared);
         let job = Job { tiles, panel, goal, first, labels, scratch };
         with_simd!(simd => match (self.code, self.columns) {
-                    // On so few columns, the loop over them would cost as much as the arithmetic.
-                    (NARROW, 1) => job.run(simd, NARROW, 2),
-        (NARROW, 2) => job.run(simd, NARROW, 3),
-                    (NARROW, 3) => job.run(simd, NARROW, 4),
-                    _ => with_code!(self.code, code => job.run(simd, code, self.words())),
-                });
+                            // On so few columns, the loop over them would cost as much as the arithmetic.
+                            (NARROW, 1) => job.run(simd, NARROW, 2),
+                (NARROW, 2) => job.run(simd, NARROW, 3),
+                            (NARROW, 3) => job.run(simd, NARROW, 4),
+        (NARROW, 4) => job.run(simd, NARROW, 5),
+                            _ => with_code!(self.code, code => job.run(simd, code, self.words())),
+                        });
     }
 }
 
@@ -83,7 +84,7 @@ impl Job<'_, '_> {
     fn run<S: Simd>(self, simd: S, code: Code, words: usize) {
         let Self { tiles, panel, mut goal, first, labels, scratch } = self;
         let (k, scores, margin) = (panel.tickets.len(), &mut *scratch.scores, panel.margin);
-        let score_error = margin.score_error(panel.longest);
+        let quick = margin.quick(code, panel.longest);
         for (at, (tile, labels)) in
             tiles.chunks_exact(words).zip(labels.chunks_mut(LANES)).enumerate()
         {
@@ -127,101 +128,21 @@ impl Job<'_, '_> {
                 }
             };
 
-            let scores = &scores[..listed.len()];
+            let scores = &mut scores[..listed.len()];
             if let Some(bounds) = bounds {
                 slack::renew(bounds, &margins, lowest, listed, scores, &mut scratch.gaps);
             }
-            match &mut goal {
-                Goal::Distances(uppers) => margins.upper(lowest).store_array(&mut uppers[at]),
-                Goal::TwoNearest => lowest = second_lowest(simd, scores),
-                _ => (),
+            if let Goal::Distances(uppers) = &mut goal {
+                margins.upper(lowest).store_array(&mut uppers[at]);
             }
-            // The test for short centroids waits for no square root, and mostly suffices.
-            let mut threshold = match code {
-                Code::Integer => margins.beyond_error(lowest, score_error),
-                _ => margins.threshold(margins.upper(lowest)),
+            let verdict = match goal {
+                Goal::TwoNearest => rivals::of_second(simd, &margins, quick, scores),
+                _ => rivals::of_nearest(code, &margins, panel, quick, listed, scores, lowest),
             };
-            let (mut found, mut sure) = sole_rivals(listed, scores, threshold);
-            if sure != u16::MAX && code == Code::Integer {
-                let careful = margins.threshold(margins.upper(lowest));
-                threshold = careful.simd_lt(threshold).select(careful, threshold);
-                (found, sure) = sole_rivals(listed, scores, threshold);
-            }
-            let unsure = if matches!(goal, Goal::TwoNearest) { u16::MAX } else { !sure };
             match labels.first_chunk_mut() {
-                Some(labels) if unsure == 0 => found.store_array(labels),
+                Some(labels) if verdict.sure == u16::MAX => verdict.found.store_array(labels),
                 _ => {
-                    let tile = Undecided {
-                        found: found.to_array(),
-                        unsure,
-                        threshold: threshold.to_array(),
-                    };
-                    tile.record(listed, scores, first + at * LANES, labels, &mut scratch.doubts);
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn second_lowest<S: Simd>(simd: S, scores: &[Lanes]) -> f32x16<S> {
-    let [mut first, mut second] = [f32x16::splat(simd, f32::INFINITY); 2];
-    for scores in scores {
-        let scores = f32x16::load_array_ref(simd, scores);
-        (first, second) = (first.min(scores), second.min(first.max(scores)));
-    }
-    second
-}
-
-/// Each row's only centroid within `threshold`, and a bit for each row that has just one.
-#[inline(always)]
-fn sole_rivals<S: Simd>(
-    listed: &[Ticket],
-    scores: &[Lanes],
-    threshold: f32x16<S>,
-) -> (u32x16<S>, u16) {
-    // Clamping after this many keeps the sum of tickets from wrapping.
-    const BATCH: usize = 120;
-    let simd = threshold.token();
-    let mut tally = u32x16::splat(simd, 0);
-    for (batch, listed) in listed.chunks(BATCH).enumerate() {
-        for (&ticket, scores) in listed.iter().zip(&scores[batch * BATCH..]) {
-            let open = f32x16::load_array_ref(simd, scores).simd_le(threshold).to_vector();
-            tally += open.bitcast::<u32x16<S>>() & ticket;
-        }
-        tally = tally.min(2 * MAX_CENTROIDS);
-    }
-    let found = tally - MAX_CENTROIDS;
-    let sure = found.simd_lt(MAX_CENTROIDS) & threshold.simd_lt(f32::INFINITY);
-    (found, sure.to_bitmask() as u16)
-}
-
-/// A tile with rows in doubt, or with fewer than sixteen.
-struct Undecided {
-    found: [u32; LANES],
-    unsure: u16,
-    threshold: Lanes,
-}
-
-impl Undecided {
-    #[inline(never)]
-    fn record(
-        &self,
-        listed: &[Ticket],
-        scores: &[Lanes],
-        first: usize,
-        labels: &mut [u32],
-        doubts: &mut Vec<[u32; 2]>,
-    ) {
-        for (lane, label) in labels.iter_mut().enumerate() {
-            *label = self.found[lane];
-            if self.unsure >> lane & 1 == 1 {
-                for (&ticket, scores) in listed.iter().zip(scores) {
-                    // Written so that a NaN rules out nothing.
-                    let ruled_out = scores[lane] > self.threshold[lane];
-                    if !ruled_out {
-                        doubts.push([(first + lane) as u32, number(ticket) as u32]);
-                    }
+                    verdict.record(listed, scores, first + at * LANES, labels, &mut scratch.doubts)
                 }
             }
         }

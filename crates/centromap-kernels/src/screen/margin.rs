@@ -32,7 +32,11 @@
 //! encoding error moves all its distances alike. Integer scores are stored without |x̃|², so they
 //! stand for |c|² − 2x·c. If no c̃ is longer than C, and B′ is B for a row of length C, expanding
 //! that with step 1 shows a score to be within BC + B′(|x̃| + C + B + B′) + 12u(|x̃|² + C²) of it.
-//! Scores more than twice that apart are in their true order. That test is tried first.
+//! Scores more than twice that apart are in their true order. That test is tried first. Where the
+//! centroids differ much in length, each score gets the error for its own C instead.
+//!
+//! **Without a root.** For squared float scores, (a + b)² ≤ (1 + δ)a² + (1 + 1/δ)b² turns the
+//! threshold for the lowest score into one that is linear in it and in |x̃|². That too is tried first.
 
 use fearless_simd::{f32x16, prelude::*};
 
@@ -43,6 +47,9 @@ use crate::Metric;
 const ROUNDING: f32 = f32::EPSILON / 2.0;
 /// 2τ, doubled.
 const UNDERFLOW: f32 = 4.0 / (1u64 << 40) as f32;
+
+/// δ.
+const SPLIT: f32 = 1.0 / 32_768.0;
 
 /// No vector in integer code is longer than this many of its steps.
 const MOST_STEPS: f32 = 32_500.0;
@@ -81,15 +88,25 @@ impl Margin {
         }
     }
 
-    /// Twice the most that an integer score can be off, where no centroid is longer than `longest`.
+    /// The quick bound for squared costs. In integer code, no centroid may be longer than `longest`.
     #[inline(always)]
-    pub fn score_error(self, longest: f32) -> ScoreError {
-        let centroid_error = longest * self.per_length + UNDERFLOW;
+    pub fn quick(self, code: Code, longest: f32) -> Quick {
+        if code != Code::Integer {
+            let (grown, spread) = ((1.0 + 3.0 * self.relative).powi(2), 4.1 / SPLIT);
+            return Quick {
+                per_score: (1.0 + 2.0 * SPLIT) * grown * grown,
+                per_size: grown * spread * self.per_length * self.per_length,
+                per_length: 0.0,
+                fixed: grown * spread * self.floor * self.floor,
+            };
+        }
+        let centroid_error = longest * self.per_length + self.floor;
         let reach = longest + centroid_error;
-        ScoreError {
-            per_length: 2.0 * (self.per_length * reach + centroid_error),
-            fixed: 2.0
-                * ((UNDERFLOW + centroid_error) * reach + longest * longest * (48.0 * ROUNDING)),
+        Quick {
+            per_score: 1.0,
+            per_size: 48.0 * ROUNDING,
+            per_length: self.per_length * reach + centroid_error,
+            fixed: (self.floor + centroid_error) * reach + longest * longest * (48.0 * ROUNDING),
         }
     }
 
@@ -106,7 +123,9 @@ impl Margin {
         };
         RowMargins {
             squared,
+            integer: code == Code::Integer,
             margin: self,
+            size,
             length,
             offset: if code == Code::Integer { size } else { zero },
             in_cost: if code == Code::Integer { size * (48.0 * ROUNDING) } else { zero },
@@ -115,9 +134,11 @@ impl Margin {
     }
 }
 
-/// The parts of [`Margin::score_error`] that do not depend on the row, beside 2A.
-#[derive(Clone, Copy)]
-pub(super) struct ScoreError {
+/// A bound that needs no square root. A score's error is linear in the row's size and length.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Quick {
+    per_score: f32,
+    per_size: f32,
     per_length: f32,
     fixed: f32,
 }
@@ -125,7 +146,9 @@ pub(super) struct ScoreError {
 /// The bound for sixteen rows.
 pub(super) struct RowMargins<S: Simd> {
     pub squared: bool,
+    integer: bool,
     margin: Margin,
+    size: f32x16<S>,
     length: f32x16<S>,
     /// Integer scores are stored without |x̃|², which is the same for every centroid.
     pub offset: f32x16<S>,
@@ -156,14 +179,19 @@ impl<S: Simd> RowMargins<S> {
         (distance + self.in_distance) * (1.0 + 2.0 * self.margin.relative)
     }
 
-    /// The integer score above which a centroid is farther than one that has `score`.
+    /// The most that a score can be off, beside its share of `per_score`.
     #[inline(always)]
-    pub fn beyond_error(&self, score: f32x16<S>, error: ScoreError) -> f32x16<S> {
-        score
-            + self.offset.mul_add_precise(
-                96.0 * ROUNDING,
-                self.length.mul_add_precise(error.per_length, error.fixed),
-            )
+    pub fn error(&self, quick: Quick) -> f32x16<S> {
+        let fixed = f32x16::splat(self.size.token(), quick.fixed);
+        let rest =
+            if self.integer { self.length.mul_add_precise(quick.per_length, fixed) } else { fixed };
+        self.size.mul_add_precise(quick.per_size, rest)
+    }
+
+    /// The stored score above which a centroid is farther than one that has `score`.
+    #[inline(always)]
+    pub fn quick_threshold(&self, score: f32x16<S>, quick: Quick) -> f32x16<S> {
+        score.mul_add_precise(quick.per_score, self.error(quick) * 2.0)
     }
 
     /// The stored score above which the true distance exceeds `distance`.

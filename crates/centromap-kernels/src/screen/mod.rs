@@ -9,6 +9,7 @@ mod frame;
 mod label;
 mod lines;
 mod margin;
+mod rivals;
 mod score;
 mod seeding;
 mod slack;

@@ -38,9 +38,11 @@ fn case(seed: u64) -> Case {
     } else {
         Distance::VARIANTS[seed as usize / 2 % 4]
     };
-    let columns = [1, 2, 3, 4, 5, 7, 8, 13, 16, 33][random.random_range(0..10)];
+    let kind = seed % 9;
+    let widths: &[usize] = if kind == 8 { &[65] } else { &[1, 2, 3, 4, 5, 7, 8, 13, 16, 33] };
+    let columns = widths[random.random_range(0..widths.len())];
     let (count, k) = (random.random_range(40..150), random.random_range(1..36));
-    let kind = seed % 7;
+
     let mut values = Array2::from_shape_fn((count, columns), |(row, _)| {
         let (normal, whole): (f64, f64) =
             (random.sample(StandardNormal), random.random_range(0..3).into());
@@ -51,7 +53,9 @@ fn case(seed: u64) -> Case {
             3 => normal + 1.7e12,
             4 => normal + (row % 2) as f64 * 1e6,
             5 => normal / random.random::<f64>().powi(3),
-            _ => normal * if row == 7 { 1e30 } else { 1e-3 },
+            6 => normal * if row == 7 { 1e30 } else { 1e-3 },
+            7 => whole + normal * 1e-4,
+            _ => (whole + normal * 1e-4) * if row % 7 == 0 { 1e3 } else { 1.0 },
         }
     });
     let mut points = if random.random_bool(0.4) {
