@@ -24,7 +24,9 @@ pub fn costs(metric: Metric, rows: &Rows, centroids: &[f64], pairs: &[[u32; 2]],
     let columns = rows.columns;
     with_values!(rows, simd, values => {
         for (at, (&[row, centroid], out)) in pairs.iter().zip(out).enumerate() {
-            if let Some(&[next, _]) = pairs.get(at + AHEAD).filter(|next| next[0].wrapping_sub(row) > AHEAD as u32) {
+            if let Some(&[next, _]) = pairs.get(at + AHEAD)
+                && next.wrapping_sub(row) > AHEAD as u32
+            {
                 rows.prefetch(next as usize);
             }
             let stored = &values[row as usize * columns..][..columns];

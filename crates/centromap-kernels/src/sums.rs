@@ -35,8 +35,9 @@ pub fn catch_up(old: &mut [u32], new: &[u32], first: usize, moves: &mut Vec<Move
         for (block, (old, new)) in old_blocks.iter().zip(new_blocks).enumerate() {
             let mut differing = 0;
             for quarter in [0, 16, 32, 48] {
-                let (old, new) = (&old[quarter..quarter + 16], &new[quarter..quarter + 16]);
-                differing |= u32x16::from_slice(simd, old).simd_ne(u32x16::from_slice(simd, new)).to_bitmask() << quarter;
+                let old = u32x16::from_slice(simd, &old[quarter..quarter + 16]);
+                let new = u32x16::from_slice(simd, &new[quarter..quarter + 16]);
+                differing |= old.simd_ne(new).to_bitmask() << quarter;
             }
             while differing != 0 {
                 note(block * 64 + differing.trailing_zeros() as usize);
@@ -71,11 +72,14 @@ pub fn apply(
     rounders: &[f64],
     table: &mut [Limb],
 ) {
-    with_values!(rows, simd, values => match (weights, rounders) {
-        (None, &[_]) => apply_few::<_, _, 1>(simd, (rows, values, columns), moves, rounders, table),
-        (None, &[_, _]) => apply_few::<_, _, 2>(simd, (rows, values, columns), moves, rounders, table),
-        (None, &[_, _, _]) => apply_few::<_, _, 3>(simd, (rows, values, columns), moves, rounders, table),
-        _ => apply_any(simd, (rows, values, columns), weights, moves, rounders, table),
+    with_values!(rows, simd, values => {
+        let source = (rows, values, columns);
+        match (weights, rounders.len()) {
+            (None, 1) => apply_few::<_, _, 1>(simd, source, moves, rounders, table),
+            (None, 2) => apply_few::<_, _, 2>(simd, source, moves, rounders, table),
+            (None, 3) => apply_few::<_, _, 3>(simd, source, moves, rounders, table),
+            _ => apply_any(simd, source, weights, moves, rounders, table),
+        }
     });
 }
 

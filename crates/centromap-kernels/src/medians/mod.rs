@@ -70,7 +70,8 @@ impl Finder {
             let (low, high) = (repeat(simd, low), repeat(simd, high));
             for (block, members) in blocks.iter().zip(members.chunks(8)) {
                 let block = i16x32::load_array_ref(simd, block);
-                let mut found = (block.simd_eq(low) | block.simd_eq(high)).to_bitmask() & (unknown * 0x1111_1111);
+                let middling = block.simd_eq(low) | block.simd_eq(high);
+                let mut found = middling.to_bitmask() & (unknown * 0x1111_1111);
                 while found != 0 {
                     let lane = found.trailing_zeros() as usize;
                     rows.prefetch_value(members[lane / 4] as usize, ruler.first);

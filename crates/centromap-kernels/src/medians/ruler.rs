@@ -52,7 +52,8 @@ impl Ruler {
     /// Marks the rows with the given numbers. The marks of columns past the last mean nothing.
     pub fn mark(&self, rows: &Rows, numbers: &[u32], marks: &mut [Marks]) {
         with_values!(rows, simd, values => {
-            let (steps, origins) = (f64x4::load_array_ref(simd, &self.steps), f64x4::load_array_ref(simd, &self.origins));
+            let steps = f64x4::load_array_ref(simd, &self.steps);
+            let origins = f64x4::load_array_ref(simd, &self.origins);
             let (per_step, zero) = (f64x4::splat(simd, 1.0) / steps, f64x4::splat(simd, 0.0));
             for (&row, marks) in numbers.iter().zip(marks) {
                 let value = Stored::four_from(simd, values, row as usize * rows.columns + self.first);

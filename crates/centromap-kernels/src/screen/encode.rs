@@ -1,27 +1,15 @@
-//! From rows to tiles, and from centroids to a panel.
+//! From rows to tiles.
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x8, f32x16, prelude::*};
 
 use super::frame::Reader;
-use super::margin::{Margin, Quick};
 use super::source::{Eight, HALF, Source};
-use super::{Code, LANES, Lanes, Lines, MAX_CENTROIDS, Screen, Ticket};
+use super::{Code, LANES, Lanes, Lines, Screen, quantise};
 use crate::memory::prefetch;
 use crate::rows::Stored;
 use crate::{Metric, Rows, Values};
-
-/// The length of a vector in integer steps. A dot product then stays near 2^30.
-const STEPS: f32 = 32_000.0;
-/// Shorter vectors share this one's step, since their own squares are not reliable.
-const SHORTEST: f32 = 1.0 / (1u64 << 48) as f32;
-/// The most steps in a column of fixed code, so that any difference fits sixteen bits.
-const FIXED_STEPS: f32 = 16_383.0;
-/// With this step they span 2^32, which no centroid can reach in its frame.
-pub(super) const FIXED_STEP: f32 = (1u64 << 32) as f32 / (FIXED_STEPS - 1.0);
-/// Adding this leaves a small number's nearest integer in the low bits.
-const ROUNDER: f32 = (3 << 22) as f32;
 
 /// Encodes rows. It holds the working space for one tile.
 pub struct Encoder<'a> {
@@ -29,65 +17,11 @@ pub struct Encoder<'a> {
     columns: Lines,
 }
 
-/// Encoded centroids, one after another.
-#[derive(Clone, Debug)]
-pub struct Panel {
-    pub(super) words: Vec<f32>,
-    pub(super) tickets: Vec<Ticket>,
-    /// In integer code, the length of the longest.
-    pub(super) longest: f32,
-    pub(super) margin: Margin,
-    /// Where most are far shorter than that, the quick bound for each.
-    pub(super) each_quick: Vec<Quick>,
-}
-
 impl Screen {
     /// An encoder for this screen.
     pub fn encoder(&self) -> Encoder<'_> {
         let columns = Lines::new(self.columns.next_multiple_of(4));
         Encoder { screen: self, columns }
-    }
-
-    /// Encodes row-major centroids.
-    pub fn panel(&self, centroids: &[f64]) -> Panel {
-        let rows = Rows::plain(centroids, self.columns);
-        let numbers: Vec<u32> = (0..rows.count() as u32).collect();
-        let mut words = Vec::with_capacity(numbers.len() * self.words());
-        let (mut encoder, mut tile) = (self.encoder(), Lines::new(self.words()));
-        for numbers in numbers.chunks(LANES) {
-            encoder.encode(
-                &rows,
-                &[],
-                numbers[0] as usize..numbers[0] as usize + numbers.len(),
-                &mut tile,
-            );
-            for lane in 0..numbers.len() {
-                words.extend(tile.iter().map(|word| word[lane]));
-            }
-        }
-        if self.code == Code::Integer {
-            // A score needs −2 times the dot product.
-            words.iter_mut().skip(1).step_by(self.words()).for_each(|step| *step *= -2.0);
-        }
-        let sizes = || words.iter().step_by(self.words()).copied();
-        let longest = sizes().fold(0.0, f32::max).sqrt();
-        let margin = if sizes().all(f32::is_finite) {
-            Margin::new(self.code, self.columns)
-        } else {
-            Margin::ENDLESS
-        };
-        let short = sizes().filter(|size| 64.0 * size < longest * longest).count();
-        // On narrow rows, the error is too small to repay another pass over the scores.
-        let uneven = self.code == Code::Integer && self.columns >= 64 && 2 * short > numbers.len();
-        let each_quick =
-            sizes().filter(|_| uneven).map(|size| margin.quick(self.code, size.sqrt())).collect();
-        Panel {
-            each_quick,
-            words,
-            tickets: numbers.iter().map(|number| number + MAX_CENTROIDS).collect(),
-            longest,
-            margin,
-        }
     }
 }
 
@@ -104,10 +38,12 @@ impl Encoder<'_> {
         let frame = &self.screen.frame;
         match (rows.values, rows.factors, frame.direct()) {
             (Values::F32(values), None, Some(direct)) => with_simd!(simd => {
-                self.encode_with(simd, direct, &Source { rows, values, order, places }, tiles);
+                let source = Source { rows, values, order, places };
+                self.encode_with(simd, direct, &source, tiles);
             }),
             _ => with_values!(rows, simd, values => {
-                self.encode_with(simd, frame.widened(), &Source { rows, values, order, places }, tiles);
+                let source = Source { rows, values, order, places };
+                self.encode_with(simd, frame.widened(), &source, tiles);
             }),
         }
     }
@@ -132,8 +68,8 @@ impl Encoder<'_> {
             }
             let size = sizes[0].combine(sizes[1]);
             match screen.code {
-                Code::Integer => quantise(size, columns, tile),
-                Code::Fixed(_) => quantise_fixed(size, columns, tile),
+                Code::Integer => quantise::on_own_steps(size, columns, tile),
+                Code::Fixed(_) => quantise::on_one_step(size, columns, tile),
                 Code::Float(_) => {
                     size.store_array(&mut tile[0]);
                     for (line, column) in tile[1..].iter_mut().zip(&*columns) {
@@ -193,45 +129,4 @@ fn weave<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     let (low, high) = a.interleave(b);
     let (low, high) = (low.split(), high.split());
     (low.0.combine(high.0), low.1.combine(high.1))
-}
-
-/// Rounds each row to integers on a step of its own, two columns to a word.
-#[inline(always)]
-fn quantise<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
-    let simd = size.token();
-    let step = size.sqrt().max(SHORTEST) * (1.0 / STEPS);
-    let inverse = f32x16::splat(simd, 1.0) / step;
-    let (header, words) = tile.split_at_mut(2);
-    let mut square = fearless_simd::i32x16::splat(simd, 0);
-    for (word, [low, high]) in words.iter_mut().zip(columns.as_chunks::<2>().0) {
-        let pair =
-            pack(f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high), inverse);
-        square += super::score::dot(pair, pair);
-        pair.store_array(word);
-    }
-    // Adding 0 × size hands on a NaN, which `max` may have dropped.
-    (square.to_float::<f32x16<S>>() * step * step + size * 0.0).store_array(&mut header[0]);
-    step.store_array(&mut header[1]);
-}
-
-/// Rounds all rows to integers on the same step. The size of a row that does not fit becomes NaN.
-#[inline(always)]
-fn quantise_fixed<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
-    let simd = size.token();
-    let mut largest = f32x16::splat(simd, 0.0);
-    for (word, [low, high]) in tile[1..].iter_mut().zip(columns.as_chunks::<2>().0) {
-        let (low, high) = (f32x16::load_array_ref(simd, low), f32x16::load_array_ref(simd, high));
-        largest = largest.max(low.abs().max(high.abs()));
-        pack(low, high, f32x16::splat(simd, 1.0 / FIXED_STEP)).store_array(word);
-    }
-    let fits = largest.simd_le(FIXED_STEPS * FIXED_STEP);
-    fits.select(size, f32x16::splat(simd, f32::NAN)).store_array(&mut tile[0]);
-}
-
-/// Two columns, each as a whole number of steps, in one word.
-#[inline(always)]
-fn pack<S: Simd>(low: f32x16<S>, high: f32x16<S>, per_step: f32x16<S>) -> f32x16<S> {
-    let low: u32x16<S> = low.mul_add_precise(per_step, ROUNDER).bitcast();
-    let high: u32x16<S> = high.mul_add_precise(per_step, ROUNDER).bitcast();
-    ((low & 0xFFFF) | (high << 16)).bitcast()
 }

@@ -60,13 +60,13 @@ impl Screen {
         const NARROW: Code = Code::Float(Metric::Squared);
         let job = Job { tiles, panel, goal, first, labels, scratch };
         with_simd!(simd => match (self.code, self.columns) {
-                            // On so few columns, the loop over them would cost as much as the arithmetic.
-                            (NARROW, 1) => job.run(simd, NARROW, 2),
-                (NARROW, 2) => job.run(simd, NARROW, 3),
-                            (NARROW, 3) => job.run(simd, NARROW, 4),
-        (NARROW, 4) => job.run(simd, NARROW, 5),
-                            _ => with_code!(self.code, code => job.run(simd, code, self.words())),
-                        });
+            // On so few columns, the loop over them would cost as much as the arithmetic.
+            (NARROW, 1) => job.run(simd, NARROW, 2),
+            (NARROW, 2) => job.run(simd, NARROW, 3),
+            (NARROW, 3) => job.run(simd, NARROW, 4),
+            (NARROW, 4) => job.run(simd, NARROW, 5),
+            _ => with_code!(self.code, code => job.run(simd, code, self.words())),
+        });
     }
 }
 
@@ -84,7 +84,7 @@ impl Job<'_, '_> {
     fn run<S: Simd>(self, simd: S, code: Code, words: usize) {
         let Self { tiles, panel, mut goal, first, labels, scratch } = self;
         let (k, scores, margin) = (panel.tickets.len(), &mut *scratch.scores, panel.margin);
-        let quick = margin.quick(code, panel.longest);
+        let quick = panel.quick;
         for (at, (tile, labels)) in
             tiles.chunks_exact(words).zip(labels.chunks_mut(LANES)).enumerate()
         {

@@ -11,10 +11,10 @@
 //!    ε = 0, and τ = 0.505 steps in each column: half a step, and 4u of at most 16,383 steps.
 //! 2. **The centroid's length drops out.** |c̃| ≤ |x̃| + D̃, so by the triangle inequality
 //!    |D − D̃| ≤ εD̃ + 2ε|x̃| + 2τ.
-//! 3. **Arithmetic.** A float score is D̃, or its square, within a factor 1 ± (d + 3)u. A fixed one is
-//!    an exact count of steps, rounded twice. An integer
-//!    score is |x̃|² + |c̃|² − 2x̃·c̃. Its dot products are exact, and the few roundings that follow
-//!    come to under 12u(|x̃|² + |c̃|²) ≤ 36u|x̃|² + 24uD̃².
+//! 3. **Arithmetic.** A float score is D̃, or its square, within a factor 1 ± (d + 3)u. A fixed one
+//!    is an exact count of steps, rounded twice. An integer score is |x̃|² + |c̃|² − 2x̃·c̃. Its dot
+//!    products are exact, and the few roundings that follow come to under
+//!    12u(|x̃|² + |c̃|²) ≤ 36u|x̃|² + 24uD̃².
 //!
 //! So, with `root` the square root for squared costs and nothing otherwise,
 //!
@@ -25,8 +25,8 @@
 //! where A = 36u|x̃|² in integer code and 0 otherwise, B = 2ε|x̃| + 2τ, and ρ = ε + (d + 3)u + 12u.
 //! The constants below are larger by enough to cover the rounding of these bounds themselves, and
 //! that of the f64 costs, which is 2²⁹ times smaller. A centroid whose lower bound exceeds
-//! another's upper bound therefore has a strictly higher f64 cost. A row that overflows its code has a
-//! bound of NaN or infinity, which rules out nothing.
+//! another's upper bound therefore has a strictly higher f64 cost. A row that overflows its code
+//! has a bound of NaN or infinity, which rules out nothing.
 //!
 //! **Short centroids.** In wide, noisy data the centroids lie near the centre, and a row's own
 //! encoding error moves all its distances alike. Integer scores are stored without |x̃|², so they
@@ -40,7 +40,7 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::encode::FIXED_STEP;
+use super::quantise::FIXED_STEP;
 use super::{Code, Lanes};
 use crate::Metric;
 

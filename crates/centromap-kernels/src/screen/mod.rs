@@ -9,15 +9,18 @@ mod frame;
 mod label;
 mod lines;
 mod margin;
+mod panel;
+mod quantise;
 mod rivals;
 mod score;
 mod seeding;
 mod slack;
 mod source;
 
-pub use encode::{Encoder, Panel};
+pub use encode::Encoder;
 pub use label::{Goal, Scratch};
 pub use lines::Lines;
+pub use panel::Panel;
 pub use seeding::{Seeded, Trial};
 pub use slack::{Bounds, Slack};
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
 
-use super::encode::FIXED_STEP;
+use super::quantise::FIXED_STEP;
 use super::{Code, Lanes, Panel, Ticket, number};
 use crate::Metric;
 

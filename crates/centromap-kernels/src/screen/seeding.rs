@@ -42,15 +42,18 @@ impl Screen {
             (tiles.chunks_exact(self.words()), nearer.chunks_exact_mut(trials.len()));
         with_simd!(simd => with_code!(self.code, code => {
             for ((tile, seeded), nearer) in tiles.zip(seeded).zip(nearer) {
-                score(code, tile, panel, &panel.tickets, &mut scratch.scores, &mut f32x16::splat(simd, 0.0));
+                let mut lowest = f32x16::splat(simd, 0.0);
+                score(code, tile, panel, &panel.tickets, &mut scratch.scores, &mut lowest);
                 let margins = panel.margin.of(simd, code, tile);
                 let distance = f32x16::load_array_ref(simd, &seeded.distances);
                 let threshold = margins.threshold(distance);
                 for ((scores, trial), nearer) in scratch.scores.iter().zip(&mut *trials).zip(nearer) {
                     let scores = f32x16::load_array_ref(simd, scores);
                     *nearer = scores.simd_le(threshold).to_bitmask() as u16;
-                    let square = if margins.squared { (scores + margins.offset).max(0.0) } else { scores * scores };
-                    let gain = (distance * distance - square).max(0.0) * f32x16::load_array_ref(simd, &seeded.weights);
+                    let cost = (scores + margins.offset).max(0.0);
+                    let square = if margins.squared { cost } else { cost * cost };
+                    let weights = f32x16::load_array_ref(simd, &seeded.weights);
+                    let gain = (distance * distance - square).max(0.0) * weights;
                     (f32x16::load_array_ref(simd, &trial.0) + gain).store_array(&mut trial.0);
                 }
             }
