@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
+use centromap::Distance;
 use centromap::analysis::Analysis;
 use centromap::explain::words::{number_to, percent};
 use centromap::explain::{Example, Space, Trait, Value};
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::measures::{Measure, shortened};
@@ -13,7 +15,25 @@ use crate::visual::map::Subject;
 /// By column, the least decimals that its numbers are shown with.
 type Decimals<'a> = HashMap<&'a str, usize>;
 
-pub fn data(analysis: &Analysis, subjects: &[Subject], measures: &[Measure]) -> Json {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Data<'a> {
+    clusters: Vec<Json>,
+    example_columns: &'a [String],
+    measures: &'a [Measure<'a>],
+    space: ShortSpace<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ShortSpace<'a> {
+    centroids: Vec<Vec<f64>>,
+    features: &'a [String],
+    feature_of: &'a [usize],
+    distance: Distance,
+}
+
+pub fn data<'a>(analysis: &'a Analysis, subjects: &[Subject], measures: &'a [Measure]) -> Data<'a> {
     let decimals: Decimals =
         analysis.profiles.iter().map(|profile| (&*profile.column, profile.decimals())).collect();
     let (standout, cells) = (|one| standout(one, &decimals), |one| cells(one, &decimals));
@@ -39,12 +59,12 @@ pub fn data(analysis: &Analysis, subjects: &[Subject], measures: &[Measure]) -> 
         })
     });
     let example = analysis.clusters.iter().find_map(|cluster| cluster.typical.first());
-    json!({
-        "clusters": clusters.collect::<Vec<_>>(),
-        "exampleColumns": example.map_or(&[][..], |example| &example.values.columns),
-        "measures": measures,
-        "space": space(&analysis.space),
-    })
+    Data {
+        clusters: clusters.collect(),
+        example_columns: example.map_or(&[], |example| &example.values.columns),
+        measures,
+        space: space(&analysis.space),
+    }
 }
 
 /// Label, the cluster's value, the whole table's, and the gap in standard deviations.
@@ -67,16 +87,12 @@ fn cells(example: &Example, decimals: &Decimals) -> Vec<String> {
     [name].into_iter().chain(values).collect()
 }
 
-fn space(space: &Space) -> Json {
+fn space(space: &Space) -> ShortSpace<'_> {
     // Digits are kept from the first centroid on, so that a shared offset costs no precision.
     let origin = space.centroids.row(0);
     let centroids = space.centroids.rows().into_iter().map(|centroid| {
         centroid.iter().zip(origin).map(|(&value, &origin)| shortened(value, origin)).collect()
     });
-    json!({
-        "centroids": centroids.collect::<Vec<Vec<f64>>>(),
-        "features": space.features,
-        "featureOf": space.feature_of,
-        "distance": space.distance,
-    })
+    let Space { features, feature_of, distance, .. } = space;
+    ShortSpace { centroids: centroids.collect(), features, feature_of, distance: *distance }
 }

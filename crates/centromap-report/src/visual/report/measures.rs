@@ -76,9 +76,11 @@ impl<'a> Measure<'a> {
 /// `value` with fewer digits: it keeps six of its own, and six of its distance from `origin`.
 pub fn shortened(value: f64, origin: f64) -> f64 {
     let finest = value.abs().min((value - origin).abs());
-    let digits = 5.0 + (value.abs() / finest).log10().ceil();
-    if digits < 15.0 {
-        format!("{value:.0$e}", digits as usize).parse().unwrap_or(value)
+    let decimals = 5.0 - finest.log10().floor();
+    // Up to 1e22 a power of ten is exact, so the quotient is the float that prints that short.
+    let unit = 10f64.powi(decimals.clamp(0.0, 22.0) as i32);
+    if decimals <= 22.0 && value.abs() * unit < 1e15 {
+        (value * unit).round() / unit
     } else {
         value
     }

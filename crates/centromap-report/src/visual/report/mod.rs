@@ -35,7 +35,7 @@ struct Report<'a> {
     drawings: Vec<(&'static str, Drawing)>,
     caption: Caption,
     heat: Heat<'a>,
-    data: serde_json::Value,
+    data: data::Data<'a>,
 }
 
 /// The content of [`report_html`](super::report_html), for a page that has

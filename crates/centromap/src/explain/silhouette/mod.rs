@@ -1,18 +1,17 @@
 //! Exact silhouettes (Rousseeuw, 1987), in memory that is linear in the rows.
 //!
-//! A block of probe rows sits in the SIMD lanes while all rows stream past it. Each distance is
-//! added at once to the sum of the passing row's cluster, under every labelling that was asked
-//! about, so trying many values of k costs one set of distances.
+//! A block of probe rows sits in the SIMD lanes while all rows stream past it, and each distance is
+//! added at once to the sum of the passing row's cluster.
 
 mod metric;
+mod series;
 mod symmetric;
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use ndarray::Array2;
-use rayon::prelude::*;
+use fearless_simd::{f64x8, prelude::*};
 
 use crate::{Distance, Error, Monitor, Points, Result};
 use metric::{Chebyshev, Cosine, Euclidean, Manhattan, Metric};
+pub(super) use series::of_labellings;
 
 /// The probe rows in a block.
 const LANES: usize = 8;
@@ -55,41 +54,14 @@ pub fn silhouettes(
     Ok(of_labellings(points, &[&labels], distance, monitor)?.into_raw_vec_and_offset().0)
 }
 
-/// Rows × labellings silhouettes. With one cluster in use, they are 0.
-pub(super) fn of_labellings(
-    points: &Points,
-    labellings: &[&[u32]],
-    distance: Distance,
-    monitor: &dyn Monitor,
-) -> Result<Array2<f64>> {
-    let job = Job::new(points, labellings, distance);
-    let level = Level::new();
-    let mut scores = vec![0.0; points.rows() * labellings.len()];
-    let blocks = points.rows().div_ceil(LANES);
-    let done = std::sync::atomic::AtomicUsize::new(0);
-    scores.par_chunks_mut(LANES * labellings.len()).enumerate().try_for_each(|(block, out)| {
-        let probes = job.probes(block * LANES);
-        let mut sums = vec![[0.0; LANES]; job.totals.len()];
-        dispatch!(level, simd => job.add_distances(simd, &probes, &mut sums, None));
-        job.score(block * LANES, &sums, out);
-        let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        monitor.step("measuring silhouettes", done, blocks)
-    })?;
-    Ok(Array2::from_shape_vec((points.rows(), labellings.len()), scores).expect("sized above"))
-}
-
 /// The rows, padded with weightless ones to whole blocks, and where their distances go.
 struct Job {
     values: Vec<f64>,
     weights: Vec<f64>,
     columns: usize,
     distance: Distance,
-    /// Rows × labellings: the row's cluster, numbered through all the labellings.
-    slots: Vec<u32>,
-    /// The slots of each labelling.
-    ranges: Vec<std::ops::Range<usize>>,
-    /// The weight in each slot.
-    totals: Vec<f64>,
+    /// Each row's cluster.
+    labels: Vec<u32>,
 }
 
 /// Has the block at row `first` skip the rows before it, and add its distances to the `sums` of the
@@ -100,7 +72,7 @@ struct Mirror<'a> {
 }
 
 impl Job {
-    fn new(points: &Points, labellings: &[&[u32]], distance: Distance) -> Self {
+    fn new(points: &Points, labels: &[u32], distance: Distance) -> Self {
         let (rows, columns) = (points.rows(), points.columns());
         let padded = rows.next_multiple_of(LANES);
         let mut values = points.gather(&Vec::from_iter(0..rows)).into_raw_vec_and_offset().0;
@@ -109,18 +81,19 @@ impl Job {
         let mut weights = points.weights().map_or_else(|| vec![1.0; rows], <[f64]>::to_vec);
         weights.resize(padded, 0.0);
 
-        let mut slots = vec![0; padded * labellings.len()];
-        let (mut ranges, mut totals) = (Vec::new(), Vec::new());
-        for (at, labels) in labellings.iter().enumerate() {
-            let first = totals.len();
-            totals.resize(first + labels.iter().max().map_or(0, |&last| last as usize + 1), 0.0);
-            ranges.push(first..totals.len());
-            for (row, &label) in labels.iter().enumerate() {
-                slots[row * labellings.len() + at] = first as u32 + label;
-                totals[first + label as usize] += weights[row];
-            }
-        }
-        Self { values, weights, columns, distance, slots, ranges, totals }
+        let mut labels = labels.to_vec();
+        labels.resize(padded, 0);
+        Self { values, weights, columns, distance, labels }
+    }
+
+    /// The weight in each cluster, up to the last that `labels` uses.
+    fn totals(&self, labels: &[u32]) -> Vec<f64> {
+        let mut totals = vec![0.0; labels.iter().max().map_or(0, |&last| last as usize + 1)];
+        labels
+            .iter()
+            .zip(&self.weights)
+            .for_each(|(&label, weight)| totals[label as usize] += weight);
+        totals
     }
 
     /// The block that starts at row `first`, column by column.
@@ -129,19 +102,22 @@ impl Job {
         (0..self.columns).map(|column| std::array::from_fn(|lane| value(lane, column))).collect()
     }
 
+    /// Adds each row's weighted distances to its cluster's `sums`, and puts them in `kept` if that
+    /// has room.
     #[inline(always)]
     fn add_distances<S: Simd>(
         &self,
         simd: S,
         probes: &[Lanes],
         sums: &mut [Lanes],
+        kept: &mut [Lanes],
         mirror: Option<Mirror>,
     ) {
         match self.distance {
-            Distance::Euclidean => self.sweep::<S, Euclidean>(simd, probes, sums, mirror),
-            Distance::Manhattan => self.sweep::<S, Manhattan>(simd, probes, sums, mirror),
-            Distance::Chebyshev => self.sweep::<S, Chebyshev>(simd, probes, sums, mirror),
-            Distance::Cosine => self.sweep::<S, Cosine>(simd, probes, sums, mirror),
+            Distance::Euclidean => self.sweep::<S, Euclidean>(simd, probes, sums, kept, mirror),
+            Distance::Manhattan => self.sweep::<S, Manhattan>(simd, probes, sums, kept, mirror),
+            Distance::Chebyshev => self.sweep::<S, Chebyshev>(simd, probes, sums, kept, mirror),
+            Distance::Cosine => self.sweep::<S, Cosine>(simd, probes, sums, kept, mirror),
         }
     }
 
@@ -151,9 +127,10 @@ impl Job {
         simd: S,
         probes: &[Lanes],
         sums: &mut [Lanes],
+        kept: &mut [Lanes],
         mirror: Option<Mirror>,
     ) {
-        let (columns, labellings) = (probes.len(), self.ranges.len());
+        let columns = probes.len();
         let (start, mirrored) =
             mirror.map_or((0, &mut [][..]), |mirror| (mirror.first, mirror.sums));
         let probe_weights = f64x8::from_slice(simd, &self.weights[start..][..LANES]);
@@ -179,28 +156,13 @@ impl Job {
                     *sum += even + ((parts[1] + parts[5]) + (parts[3] + parts[7]));
                 }
                 let weighted = distances * self.weights[row];
-                for &slot in &self.slots[row * labellings..][..labellings] {
-                    let sum = &mut sums[slot as usize];
-                    (f64x8::from_slice(simd, sum) + weighted).store_slice(sum);
+                let sum = &mut sums[self.labels[row] as usize];
+                (f64x8::from_slice(simd, sum) + weighted).store_slice(sum);
+                if let Some(kept) = kept.get_mut(row) {
+                    weighted.store_slice(kept);
                 }
             }
         }
-    }
-
-    fn score(&self, first: usize, sums: &[Lanes], out: &mut [f64]) {
-        let labellings = self.ranges.len();
-        for (at, score) in out.iter_mut().enumerate() {
-            let (lane, labelling) = (at / labellings, at % labellings);
-            let own = self.slots[first * labellings + at] as usize;
-            let company = self.totals[own] - self.weights[first + lane];
-            let others = self.ranges[labelling].clone().filter(|&slot| slot != own);
-            *score = silhouette(sums[own][lane], company, self.nearest(others, sums, lane));
-        }
-    }
-
-    /// A probe's least mean distance to the clusters in `slots`, or NaN if all are empty.
-    fn nearest(&self, slots: impl Iterator<Item = usize>, sums: &[Lanes], lane: usize) -> f64 {
-        slots.map(|slot| sums[slot][lane] / self.totals[slot]).fold(f64::NAN, f64::min)
     }
 }
 

@@ -34,27 +34,28 @@ pub(super) fn silhouettes(
     }
     let sorted: Vec<u32> = order.iter().map(|&row| labels[row]).collect();
     let job =
-        Job::new(&Points::new(points.gather(&order))?.with_weights(weights)?, &[&sorted], distance);
+        Job::new(&Points::new(points.gather(&order))?.with_weights(weights)?, &sorted, distance);
 
+    let totals = job.totals(&sorted);
     let (level, length) = (Level::new(), order.len());
     let (mut own, mut next) = (vec![0.0; length], vec![f64::NAN; length]);
     let mut scores = vec![0.0; labels.len()];
     for (cluster, span) in spans.into_iter().enumerate() {
         let firsts: Vec<usize> = span.clone().step_by(LANES).collect();
-        let task =
-            |firsts: &[usize]| {
-                let (mut mirrored, mut found) = (vec![0.0; length], Vec::new());
-                for &first in firsts {
-                    monitor.step("measuring silhouettes", span.start, length)?;
-                    let (probes, mut sums) = (job.probes(first), vec![[0.0; LANES]; k]);
-                    let mirror = Some(Mirror { first, sums: &mut mirrored });
-                    dispatch!(level, simd => job.add_distances(simd, &probes, &mut sums, mirror));
-                    found.extend((0..LANES).map(|lane| {
-                        (sums[cluster][lane], job.nearest(cluster + 1..k, &sums, lane))
-                    }));
-                }
-                Ok((mirrored, found))
-            };
+        let task = |firsts: &[usize]| {
+            let (mut mirrored, mut found) = (vec![0.0; length], Vec::new());
+            for &first in firsts {
+                monitor.step("measuring silhouettes", span.start, length)?;
+                let (probes, mut sums) = (job.probes(first), vec![[0.0; LANES]; k]);
+                let mirror = Some(Mirror { first, sums: &mut mirrored });
+                dispatch!(level, simd => job.add_distances(simd, &probes, &mut sums, &mut [], mirror));
+                found.extend((0..LANES).map(|lane| {
+                    let later = (cluster + 1..k).map(|other| sums[other][lane] / totals[other]);
+                    (sums[cluster][lane], later.fold(f64::NAN, f64::min))
+                }));
+            }
+            Ok((mirrored, found))
+        };
         let parts: Vec<_> =
             firsts.par_chunks(firsts.len().div_ceil(TASKS)).map(task).collect::<Result<_>>()?;
 
@@ -65,9 +66,9 @@ pub(super) fn silhouettes(
             let sum: f64 = parts.iter().map(|part| part.0[at]).sum();
             if span.contains(&at) {
                 scores[order[at]] =
-                    silhouette(own[at] + sum, job.totals[cluster] - job.weights[at], next[at]);
+                    silhouette(own[at] + sum, totals[cluster] - job.weights[at], next[at]);
             } else {
-                next[at] = next[at].min(sum / job.totals[cluster]);
+                next[at] = next[at].min(sum / totals[cluster]);
             }
         }
     }

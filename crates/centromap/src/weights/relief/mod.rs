@@ -16,7 +16,8 @@ use super::feature::Source;
 use crate::{Monitor, Result, random};
 use space::Space;
 
-/// How many differences between two cells one scoring may take. Beyond it, rows are sampled.
+/// How many differences between two cells one scoring may take. A table that needs more is
+/// sampled, and gets a quarter of it.
 const BUDGET: usize = 8_000_000_000;
 
 /// A sample leaves enough of the budget for this many rows to look for their neighbours.
@@ -40,13 +41,18 @@ pub(super) fn scores(
     let mut random = random::stream(seed, super::SAMPLING);
     // Besides its columns, a pair of rows costs about four differences.
     let pair_cost = source.columns() + 4;
-    let pairs = BUDGET / pair_cost;
+    let probe_cost = |classes: &Classes| {
+        let entries = classes.len().min(ENTRIES_PER_CLASS * classes.sizes.len());
+        classes.len() * pair_cost + entries * ENTRY_COST
+    };
+    let is_whole = probe_cost(classes).saturating_mul(classes.len()) <= BUDGET;
+    let budget = if is_whole { BUDGET } else { BUDGET / 4 };
+    let pairs = budget / pair_cost;
     let classes = classes.sample(&mut random, (pairs / PLANNED_PROBES).max(pairs.isqrt()));
     if classes.sizes.len() < 2 {
         return Ok((vec![0.0; source.columns()], classes.len()));
     }
-    let entries = classes.len().min(ENTRIES_PER_CLASS * classes.sizes.len());
-    let affordable = BUDGET / (classes.len() * pair_cost + entries * ENTRY_COST);
+    let affordable = budget / probe_cost(&classes);
     let probes = random::sample(&mut random, classes.len(), affordable.max(FEWEST_PROBES));
 
     let space = Space::new(source, &classes);
