@@ -4,6 +4,6 @@
     python -m bench.everything [PATTERN...]
 
 Each case runs at a tenth of its size and at its full size. A line is marked SLOW past 10 s on a
-usual file, and STEEP if ten times the size takes over twenty times the time or memory. Patterns
-are regular expressions, and only the lines that match them all are run. Needs Linux and GNU time.
+usual file, and STEEP if its time or memory grows over twice as fast as its job. Patterns are
+regular expressions, and only the lines that match them all are run. Needs Linux and GNU time.
 """

@@ -9,7 +9,6 @@ from .interfaces import Cost
 from .tables import written
 
 PATIENCE = 10.0
-STEEPEST = 20
 # Below these, a ratio is mostly noise.
 LEAST = Cost(seconds=0.05, cpu_seconds=0.05, megabytes=10)
 
@@ -17,7 +16,7 @@ LEAST = Cost(seconds=0.05, cpu_seconds=0.05, megabytes=10)
 def marks(case: Case, small: Cost, large: Cost) -> str:
     slow = case.usual and large.seconds > PATIENCE
     steep = any(
-        after > STEEPEST * max(before, least)
+        after > 2 * 10**case.power * max(before, least)
         for before, after, least in zip(small, large, LEAST, strict=True)
     )
     return " SLOW" * slow + " STEEP" * steep

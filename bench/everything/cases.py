@@ -20,7 +20,8 @@ CENTROIDS = Shape(2_000, 13)
 
 DISTANCES = ("manhattan", "chebyshev", "cosine")
 SCORES = ("correlation", "gain-ratio", "info-gain", "relief")
-PLAIN_MAPS = ("neighbours", "dbm2", "ks", "kp", "b2fm", "kq")
+CENTROID_MAPS = ("neighbours", "dbm2", "ks", "kq")
+ROW_MAPS = ("kp", "b2fm")
 # Each of these also runs one of the four weightings.
 WEIGHTED_MAPS = ("wmc", "wmg", "wmi", "wmr")
 
@@ -32,6 +33,8 @@ class Case(NamedTuple):
     suffix: str = "csv"
     usual: bool = True
     """Whether a person would expect it within the patience of 10 s."""
+    power: int = 1
+    """How the job itself grows: a map weighs every pair of its clusters."""
 
     def __str__(self) -> str:
         return f"{self.interface.__name__} {self.shape} {self.suffix}: {self.job}"
@@ -40,12 +43,16 @@ class Case(NamedTuple):
 def commands() -> Iterator[Case]:
     for shape in (TALL, WIDE, TALL_NOISE, WIDE_NOISE):
         variants = ["", *(f" --distance {name}" for name in DISTANCES)]
-        variants += [f" -k 8{variant}" for variant in variants]
-        variants += [f" --method {name}" for name in (*PLAIN_MAPS, *WEIGHTED_MAPS)]
+        methods = [*ROW_MAPS, *WEIGHTED_MAPS]
+        if shape.content == "noise":
+            # Noise may get 2 clusters, and Lloyd's rounds settle slowest with more.
+            variants += [f" -k 8{variant}" for variant in variants]
+        else:
+            methods += CENTROID_MAPS
+        variants += [f" --method {name}" for name in methods]
         yield from (Case(command, shape, f"fit FILE{variant}") for variant in variants)
     for shape in (TALL, WIDE):
         yield Case(command, shape, "fit FILE -k 2 --out OUT")
-        yield Case(command, shape, "fit FILE -k 2..100")
         yield Case(command, shape, "fit FILE -k 8 --like MODEL")
         yield Case(command, shape, "fit FILE -k 8 --scale robust --categories use")
         for effort in ("fast", "plain", "thorough"):
@@ -64,10 +71,11 @@ def commands() -> Iterator[Case]:
     yield Case(command, TOWNS, "rank FILE --class town")
     yield Case(command, TOWNS, "fit FILE -k 8 --class town")
     yield Case(command, TOWNS, "fit FILE -k 8 --categories use", usual=False)
+    yield Case(command, TALL, "fit FILE -k 2..400", usual=False)
     yield Case(command, TALL, "fit FILE -k 2000 --out OUT", usual=False)
     yield Case(command, WIDE, "map FILE --out OUT")
-    for method in ("distances", "neighbours", "dbm2", "ks", "kp", "kq"):
-        yield Case(command, CENTROIDS, f"map FILE --method {method}", "npy", usual=False)
+    for method in ("distances", "kp", *CENTROID_MAPS):
+        yield Case(command, CENTROIDS, f"map FILE --method {method}", "npy", usual=False, power=2)
 
 
 def library() -> Iterator[Case]:
