@@ -72,6 +72,10 @@ impl Lesson<'_> {
         [self.x.place(values[self.shown[0]]), self.y.place(up)]
     }
 
+    fn start(&self, cluster: &usize) -> [f64; 2] {
+        self.place(&self.steps.points[self.steps.start[*cluster]].values)
+    }
+
     fn places(&self) -> Vec<[f64; 2]> {
         self.steps
             .points
@@ -118,7 +122,7 @@ impl Lesson<'_> {
 
     fn frames(&self) -> Vec<Frame> {
         let places = |centroids: &[Vec<f64>]| centroids.iter().map(|c| self.place(c)).collect();
-        let start = self.steps.start.iter().map(|&at| self.place(&self.steps.points[at].values));
+        let start = (0..self.steps.k).map(|cluster| self.start(&cluster));
         let mut frames = vec![Frame {
             title: "Start".into(),
             text: format!(
