@@ -38,12 +38,16 @@ def race(kind: Any, batches: list[Any], rows: Any, k: int, seeds: int) -> tuple[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", help=f"of {', '.join(WORKLOADS)}; default all")
+    parser.add_argument(
+        "workloads",
+        nargs="*",
+        help=f"of {', '.join(WORKLOADS)}, or ROWS,COLUMNS,K,BATCH; default all",
+    )
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--dtype", choices=["float32", "float64"], default="float64")
     args = parser.parse_args()
     for name in args.workloads or WORKLOADS:
-        count, columns, k, size = WORKLOADS[name]
+        count, columns, k, size = WORKLOADS.get(name) or map(int, name.split(","))
         shuffled = mixture(count, columns, k, np.dtype(args.dtype).type, seed=1)
         whole = centromap.KMeans(k, random_state=0).fit(shuffled)
         print(f"{name}: {count} x {columns} {args.dtype}, k={k}, batches of {size}")

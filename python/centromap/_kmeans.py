@@ -3,7 +3,7 @@
 import operator
 import warnings
 from collections.abc import Callable
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,11 +33,17 @@ from centromap._arrays import (
 from centromap._choices import Distance, Effort
 from centromap._shards import Shards, Slices
 
+Method = TypeVar("Method", bound=Callable[..., Any])
 
-def can_stream(model: "KMeans") -> bool:
-    """Raises the reason if not, which scikit-learn gives as the cause of its AttributeError."""
-    _native.Stream.check_distance(model.distance)
-    return True
+
+def only_if_streamable(method: Method) -> Method:
+    """Hides a method where the distance cannot be learnt from batches, as scikit-learn expects."""
+
+    def check(model: "KMeans") -> bool:
+        _native.Stream.check_distance(model.distance)  # Its refusal becomes the stated cause.
+        return True
+
+    return cast(Method, available_if(check)(method))
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
@@ -135,9 +141,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Clusters the rows of `X`. `y` is ignored."""
-        return self._fit(X, sample_weight, self.effort)
+        return self._fit(X, sample_weight)
 
-    @available_if(can_stream)
+    @only_if_streamable
     def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Learns from one more batch, in constant memory. The batches may come in any order.
 
@@ -146,8 +152,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         "euclidean" and "cosine".
         """
         if not self.__sklearn_is_fitted__():
-            # Later batches undo the fine points of the first one's clusters.
-            return self._fit(X, sample_weight, "fast" if self.effort == "balanced" else self.effort)
+            return self._fit(X, sample_weight, first_batch=True)
         rows = self._rows(X)
         weights = as_weights(sample_weight, len(rows))
         stream = self._stream or self._stream_after_fit()
@@ -213,9 +218,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def _n_features_out(self) -> int:
         return len(self.cluster_centers_)
 
-    def _fit(self, X: Any, weights: ArrayLike | None, effort: Effort) -> Self:
+    def _fit(self, X: Any, weights: ArrayLike | None, *, first_batch: bool = False) -> Self:
         _parameters.check(self)
-        search = _parameters.Search(effort, _parameters.seed_of(self.random_state))
+        search = _parameters.Search(self.effort, _parameters.seed_of(self.random_state))
+        if first_batch and self.effort in ("fast", "balanced"):
+            # Later batches undo the fine points of the first one's clusters.
+            search = search._replace(effort="fast", most_rounds=3)
         if shards := self._shards(X, weights, reset=True):
             self._keep(self._run_on_shards(shards, search))
             self.labels_ = self._label_shards(shards)

@@ -31,6 +31,8 @@ class Search(NamedTuple):
 
     effort: Effort
     seed: int
+    most_rounds: int = _LARGEST_COUNT
+    """A limit beside `max_iter`."""
 
 
 def check(model: KMeans) -> None:
@@ -99,7 +101,7 @@ def settings(
         random_rows=isinstance(model.init, str) and model.init == "random",
         seed=search.seed,
         restarts=restarts,
-        max_rounds=model.max_iter,
+        max_rounds=min(model.max_iter, search.most_rounds),
         tolerance=model.tol,
     )
 

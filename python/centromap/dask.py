@@ -10,7 +10,6 @@ from uuid import uuid4
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
-from sklearn.utils.metaestimators import available_if
 
 try:
     import dask
@@ -46,7 +45,7 @@ class KMeans(_kmeans.KMeans):
     Every pass computes `X` again, so persist it if it fits in the workers' memory.
     """
 
-    @available_if(_kmeans.can_stream)
+    @_kmeans.only_if_streamable
     def partial_fit(self, X: Any, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """As in `centromap.KMeans`. A batch is learnt in this process, so it must fit in memory."""
         batch, weights = _opened(X), sample_weight
@@ -129,7 +128,7 @@ def _whole_rows(data: Any) -> Any:
     array = _with_known_chunks(data)
     if array.numblocks[1] == 1:
         return array
-    # Labels keep the row chunks of the input, unless joining the columns would make those too large.
+    # Labels keep the row chunks of the input, unless joining the columns makes those too large.
     joined = array.rechunk({1: -1})
     fits = math.prod(joined.chunksize) * 8 <= parse_bytes(dask.config.get("array.chunk-size"))
     return joined if fits else array.astype(_float_type(array)).rechunk({0: "auto", 1: -1})

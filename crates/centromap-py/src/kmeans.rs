@@ -1,7 +1,6 @@
 //! K-means on arrays in memory.
 
 use centromap::kmeans::{Assigner, Start};
-use centromap::stream::weighted_sse;
 use centromap::{Clustering, KMeans};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -133,7 +132,7 @@ pub fn sse<'py>(
     let (py, distance) = (distance.py(), choice("distance", distance)?);
     let (centroids, rows, weights) = (centroids.as_array(), rows.view(), owned(weights));
     lead(py, threads, |monitor| {
-        let nearest = Assigner::new(centroids, distance)?.nearest(&matrix(rows), monitor)?;
-        Ok(weighted_sse(&nearest, weights.as_deref()))
+        let rows = points(rows, weights)?;
+        Ok(Assigner::new(centroids, distance)?.labels_and_sse(&rows, monitor)?.1)
     })
 }

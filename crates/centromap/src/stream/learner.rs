@@ -130,12 +130,9 @@ impl Stream {
             return Ok(still_true);
         }
         self.summary.centroids = self.summary.means();
-        let nearest =
-            Assigner::new(self.centroids().view(), self.distance)?.nearest(batch, monitor)?;
-        Ok(Labelled {
-            labels: nearest.iter().map(|near| near.cluster).collect(),
-            sse: super::weighted_sse(&nearest, batch.weights()),
-        })
+        let assigner = Assigner::new(self.centroids().view(), self.distance)?;
+        let (labels, sse) = assigner.labels_and_sse(batch, monitor)?;
+        Ok(Labelled { labels, sse })
     }
 
     /// Returns the batch's labels if they still hold.
@@ -222,7 +219,7 @@ impl Stream {
         let most = (MIN_NOVEL_CLUSTERS + k).min(batch.rows());
         let due = |own: f64, others: f64| (k as f64 * own / (own + others)) as usize;
         let weight = batch.weights().map_or(batch.rows() as f64, |weights| weights.iter().sum());
-        let mut count = MIN_NOVEL_CLUSTERS + due(weight, self.summary.weight()) * 3 / 2;
+        let mut count = MIN_NOVEL_CLUSTERS + due(weight, self.summary.weight()) * 5 / 4;
         loop {
             let own = sketch(batch, count.min(most), random, monitor)?;
             let halves = self.summary.tally(batch, &own.centroids, &own.labels, monitor)?;

@@ -1,7 +1,7 @@
 //! Clustering data that does not fit in memory.
 //!
-//! A [`Stream`] sees each batch of rows once (`learner`), and keeps a `summary` of them: each `cluster`
-//! as a few of the `group`s that `tally` makes of the rows.
+//! A [`Stream`] sees each batch of rows once (`learner`), and keeps a `summary` of them: each
+//! `cluster` as a few of the `group`s that `tally` makes of the rows.
 //!
 //! Shards can be read again, wherever they are held. A start is found on their [`sample`], and
 //! [`KMeans::fit_shards`](crate::KMeans::fit_shards) then puts one [`Question`] a round to them.
@@ -20,11 +20,3 @@ pub use learner::{Labelled, Stream};
 pub use question::{Answer, Question};
 pub use sample::{Sample, sample};
 pub use sharded::ShardedFit;
-
-use crate::kmeans::Neighbour;
-
-/// The weighted sum of the squared distances.
-pub fn weighted_sse(nearest: &[Neighbour], weights: Option<&[f64]>) -> f64 {
-    let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
-    nearest.iter().enumerate().map(|(row, near)| weight(row) * near.distance.powi(2)).sum()
-}

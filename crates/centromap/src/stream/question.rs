@@ -3,7 +3,6 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::weighted_sse;
 use crate::distance::normalise;
 use crate::kmeans::{Assigner, Extents, FarRow, Neighbour, PartialSums};
 use crate::{Distance, Error, Monitor, Points, Result};
@@ -31,23 +30,18 @@ impl Question {
     /// The answer of one shard, whose first row is number `first_row` of the whole.
     pub fn answer(&self, shard: &Points, first_row: u64, monitor: &dyn Monitor) -> Result<Answer> {
         let (k, columns) = self.centroids.dim();
-        let nearest =
-            Assigner::new(self.centroids.view(), self.distance)?.nearest(shard, monitor)?;
-        let labels: Vec<u32> = nearest.iter().map(|near| near.cluster).collect();
+        let assigner = Assigner::new(self.centroids.view(), self.distance)?;
+        let (labels, sse) = assigner.labels_and_sse(shard, monitor)?;
         let mut sums = PartialSums::new(&self.extents, self.distance, k, columns);
         sums.add(shard, &labels, monitor)?;
-        Ok(Answer {
-            sums,
-            sse: weighted_sse(&nearest, shard.weights()),
-            far: self.farthest(shard, &nearest, first_row),
-            far_rows: self.far_rows,
-        })
+        let far = match self.far_rows {
+            0 => Vec::new(),
+            _ => self.farthest(shard, &assigner.nearest(shard, monitor)?, first_row),
+        };
+        Ok(Answer { sums, sse, far, far_rows: self.far_rows })
     }
 
     fn farthest(&self, shard: &Points, nearest: &[Neighbour], first_row: u64) -> Vec<FarRow> {
-        if self.far_rows == 0 {
-            return Vec::new();
-        }
         let mut rows: Vec<usize> = (0..shard.rows())
             .filter(|&row| nearest[row].distance > 0.0 && shard.weight(row) > 0.0)
             .collect();

@@ -1,9 +1,9 @@
 //! A weighted sample that stands for a shard while the start is searched for.
 
-use ndarray::Axis;
+use ndarray::{Array1, Axis};
 use rand::RngExt;
 
-use crate::kmeans::{Assigner, Neighbour};
+use crate::kmeans::Assigner;
 use crate::random::{self, Random};
 use crate::{Distance, Monitor, Points, Result};
 
@@ -70,11 +70,9 @@ fn importance(shard: &Points, random: &mut Random, monitor: &dyn Monitor) -> Res
     let some = shard.gather(&random::sample(random, shard.rows(), MIDDLE_ROWS));
     let middle = (some.sum_axis(Axis(0)) / some.nrows() as f64).insert_axis(Axis(0));
     let reach = Assigner::new(middle.view(), Distance::Euclidean)?.nearest(shard, monitor)?;
-    let total_weight: f64 = (0..shard.rows()).map(|row| shard.weight(row)).sum();
-    let mean_square = super::weighted_sse(&reach, shard.weights()) / total_weight;
-    let share = |(row, near): (usize, &Neighbour)| {
-        let farness = if mean_square > 0.0 { near.distance.powi(2) / mean_square } else { 1.0 };
-        shard.weight(row) / total_weight * 1.0_f64.midpoint(farness)
-    };
-    Ok(reach.iter().enumerate().map(share).collect())
+    let weights = Array1::from_shape_fn(shard.rows(), |row| shard.weight(row));
+    let errors = reach.iter().map(|near| near.distance.powi(2)).collect::<Array1<_>>() * &weights;
+    // Equal rows have no error to share out.
+    let errors = if errors.sum() > 0.0 { &errors } else { &weights };
+    Ok(((&weights / weights.sum() + errors / errors.sum()) / 2.0).to_vec())
 }

@@ -10,7 +10,7 @@ use super::group::Group;
 use crate::{MatrixView, Monitor, Points, Result, tasks};
 
 /// Keeps the cost of a block's own sums small beside that of its rows.
-const BLOCK_ROWS_PER_CLUSTER: usize = 16;
+const BLOCK_ROWS_PER_CLUSTER: usize = 32;
 
 /// The plane that parts a cluster's rows.
 pub(super) struct Plane<'a> {
@@ -25,8 +25,10 @@ pub(super) fn tally(
     planes: &[Plane],
     monitor: &dyn Monitor,
 ) -> Result<Vec<[Group; 2]>> {
-    let size = tasks::items_per_task(points.columns() + 16);
-    let size = size.max(BLOCK_ROWS_PER_CLUSTER * planes.len());
+    let least = tasks::items_per_task(points.columns() + 16);
+    let least = least.max(BLOCK_ROWS_PER_CLUSTER * planes.len());
+    // A power of two of equal blocks keeps the usual numbers of threads evenly busy.
+    let size = points.rows().div_ceil(1 << (points.rows() / least).max(1).ilog2());
     let sum = |(): &mut (), block: Range<usize>| {
         let weights = points.weights().map(|weights| &weights[block.clone()]);
         let (labels, values) = (&labels[block.clone()], s![block, ..]);

@@ -10,7 +10,7 @@ use super::feed::Feed;
 use crate::kmeans::space::{Space, admit, flat};
 use crate::kmeans::{KMeans, tasks};
 use crate::points::{MAX_COLUMNS, largest_magnitude, refusal};
-use crate::{Distance, Error, Matrix, Monitor, Result};
+use crate::{Distance, Error, Matrix, Monitor, Points, Result};
 
 /// Up to this many rows, encoding the centroids would cost more than it saves.
 const FEW_ROWS: usize = 8;
@@ -68,6 +68,17 @@ impl Assigner {
                 .collect::<Vec<_>>()
         })?;
         Ok(blocks.concat())
+    }
+
+    /// The nearest centroid of each row, and the weighted sum of squared distances to those.
+    pub fn labels_and_sse(&self, rows: &Points, monitor: &dyn Monitor) -> Result<(Vec<u32>, f64)> {
+        let space = self.space(rows, monitor)?;
+        let labels = self.labels_in(&space, monitor)?;
+        let blocks = space.map_costs(&self.centroids, &labels, monitor, |block, costs| {
+            let squares = costs.iter().map(|&cost| self.distance.square_of_cost(cost));
+            block.zip(squares).map(|(row, square)| rows.weight(row) * square).sum::<f64>()
+        })?;
+        Ok((labels, blocks.iter().sum()))
     }
 
     /// The nearest centroid and the runner-up. With one centroid, the runner-up is infinitely far.
