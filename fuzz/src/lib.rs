@@ -1,13 +1,20 @@
 //! What every reader owes any bytes: a table that can be used, or a refusal.
 
+use std::sync::Once;
+
+use centromap::Distance;
 use centromap::prepare::{Selection, prepare};
 use centromap::table::Table;
-use centromap::{Distance, threads};
 use centromap_io::{ReadOptions, labels_csv, read_bytes};
 
-/// Runs a case on one thread, so that its coverage is the same each time.
-pub fn run(case: impl FnOnce() + Send) {
-    threads::run(Some(1), case).expect("one thread starts");
+/// Runs a case on this thread alone, which is quicker and covers the same code each time.
+pub fn run(case: impl FnOnce()) {
+    static POOL: Once = Once::new();
+    POOL.call_once(|| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+        pool.build_global().expect("there is no pool yet");
+    });
+    case();
 }
 
 /// Reads a file, makes points of it and writes labels beside its ids.
