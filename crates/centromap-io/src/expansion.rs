@@ -6,6 +6,8 @@ use centromap::{Error, Result};
 const MAX_EXPANSION: u64 = 250;
 /// Any file may expand to this many bytes.
 const SMALL_ENOUGH_BYTES: u64 = 128 << 20;
+/// What a fit holds for each row besides its cells, such as its label and distance.
+const FLOATS_BESIDE_A_ROW: usize = 3;
 
 /// Refuses `stored` bytes that unpack to too many.
 pub(crate) fn check_expansion(stored: u64, expanded: u64) -> Result<()> {
@@ -21,5 +23,6 @@ pub(crate) fn check_expansion(stored: u64, expanded: u64) -> Result<()> {
 
 /// Refuses `stored` bytes that make too many cells. However short, a cell takes a float's memory.
 pub(crate) fn check_cells(stored: u64, rows: usize, columns: usize) -> Result<()> {
-    check_expansion(stored, rows.saturating_mul(columns).saturating_mul(size_of::<f64>()) as u64)
+    let floats = rows.saturating_mul(columns.saturating_add(FLOATS_BESIDE_A_ROW));
+    check_expansion(stored, floats.saturating_mul(size_of::<f64>()) as u64)
 }

@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let values = total(&mut chunks().map(|chunk| chunk.num_values()));
         let unpacked = total(&mut chunks().map(|chunk| chunk.uncompressed_size()));
         check_expansion(stored, unpacked)?;
-        check_cells(stored, values as usize, 1)?;
+        check_cells(stored, 1, values as usize)?;
 
         let metadata = file.metadata().file_metadata();
         let columns = metadata.schema_descr().columns();
