@@ -55,7 +55,7 @@ pub fn inverse_lengths(rows: &Rows, first: usize, out: &mut [f64]) {
     });
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn row_cost<S: Simd, T: Stored>(
     simd: S,
     metric: Metric,
@@ -74,7 +74,7 @@ fn row_cost<S: Simd, T: Stored>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn total<S: Simd, T: Stored>(
     simd: S,
     metric: Metric,

@@ -34,7 +34,7 @@ impl Magnitudes {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn scan<S: Simd, T: SimdFloatElement + Into<f64>>(
     simd: S,
     values: &[T],

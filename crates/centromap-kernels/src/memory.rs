@@ -22,7 +22,7 @@ pub fn zeroed<T: Pod>(length: usize) -> Vec<T> {
 }
 
 /// Asks for the cache line that holds `value`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(crate) fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
@@ -35,7 +35,7 @@ pub(crate) fn prefetch<T>(value: *const T) {
 
 /// Asks for that line, and for other cores to give it up. Until they have, a write to it holds up
 /// all later writes.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn prefetch_to_write<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: as above. The few processors that lack the instruction skip it.

@@ -22,7 +22,7 @@ pub fn centre(rows: &Rows, row: usize, centre: &[f64], unit: f64, out: &mut Vec<
     with_values!(rows, _, values => narrow(&values[first..], factor, centre, unit, out));
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn narrow<T: Stored>(values: &[T], factor: f64, centre: &[f64], unit: f64, out: &mut [f32]) {
     for ((out, &value), centre) in out.iter_mut().zip(values).zip(centre) {
         *out = ((value.into() * factor - centre) * unit) as f32;

@@ -55,7 +55,7 @@ impl<'a> Rows<'a> {
     }
 
     /// What a row's stored values are multiplied by.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn factor(&self, row: usize) -> f64 {
         self.factors.map_or(1.0, |factors| factors[row])
     }
@@ -66,7 +66,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Where the value at a flat index lies, and the size of a value.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn address(&self, at: usize) -> (*const u8, usize) {
         match self.values {
             Values::F32(values) => (values.as_ptr().wrapping_add(at).cast(), size_of::<f32>()),
@@ -75,13 +75,13 @@ impl<'a> Rows<'a> {
     }
 
     /// Starts loading a value that is needed soon.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn prefetch_value(&self, row: usize, column: usize) {
         prefetch(self.address(row * self.columns + column).0);
     }
 
     /// Starts loading a row that is needed soon. The processor follows up on long rows itself.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(crate) fn prefetch(&self, row: usize) {
         let (start, size) = self.address(row * self.columns);
         let end = (self.columns * size).min(512);
@@ -100,7 +100,7 @@ pub(crate) trait Stored: Copy + Default + Into<f64> {
 
     /// `count` fours of values from `start` on. The last may run on into the next row. Past the end
     /// of `values` they are 0, by way of a copy in `spare`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fours_from<'a>(
         values: &'a [Self],
         start: usize,
@@ -119,7 +119,7 @@ pub(crate) trait Stored: Copy + Default + Into<f64> {
     }
 
     /// Four values from `start` on. Past the end of `values` they are 0.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn four_from<S: Simd>(simd: S, values: &[Self], start: usize) -> f64x4<S> {
         match values[start..].first_chunk() {
             Some(four) => Self::widen(simd, four),
@@ -134,7 +134,7 @@ fn padded<T: Copy + Default>(few: &[T]) -> [T; 4] {
 }
 
 impl Stored for f32 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn widen<S: Simd>(simd: S, four: &[f32; 4]) -> f64x4<S> {
         let four = f32x4::load_array_ref(simd, four);
         four.combine(four).widen().0
@@ -142,7 +142,7 @@ impl Stored for f32 {
 }
 
 impl Stored for f64 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn widen<S: Simd>(simd: S, four: &[f64; 4]) -> f64x4<S> {
         f64x4::load_array_ref(simd, four)
     }

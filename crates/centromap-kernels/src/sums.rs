@@ -84,7 +84,7 @@ pub fn apply(
 }
 
 /// The usual case: a value is cut once for both clusters, and its last limb needs no rounding.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn apply_few<S: Simd, T: Stored, const LIMBS: usize>(
     simd: S,
     (rows, values, columns): (&Rows, &[T], usize),
@@ -116,7 +116,7 @@ fn apply_few<S: Simd, T: Stored, const LIMBS: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn cut<S: Simd, const LIMBS: usize>(value: f64x4<S>, rounders: &[f64]) -> [f64x4<S>; LIMBS] {
     let mut parts = [value; LIMBS];
     for limb in 1..LIMBS {
@@ -126,7 +126,7 @@ fn cut<S: Simd, const LIMBS: usize>(value: f64x4<S>, rounders: &[f64]) -> [f64x4
     parts
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn add<S: Simd, const LIMBS: usize>(
     parts: [f64x4<S>; LIMBS],
     sign: f64,
@@ -137,7 +137,7 @@ fn add<S: Simd, const LIMBS: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn apply_any<S: Simd, T: Stored>(
     simd: S,
     (rows, values, columns): (&Rows, &[T], usize),
@@ -181,7 +181,7 @@ fn apply_any<S: Simd, T: Stored>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn deposit<S: Simd>(mut value: f64x4<S>, rounders: &[f64], limbs: &mut [Limb]) {
     for (limb, &rounder) in limbs.iter_mut().zip(rounders) {
         let part = (value + rounder) - rounder;
@@ -214,7 +214,7 @@ pub fn mean(cluster: &[Limb], limbs: usize, count: Option<f64>, out: &mut [f64])
 }
 
 /// The sum of the limbs, and what rounding it left over.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn join<S: Simd>(simd: S, limbs: &[Limb]) -> (f64x4<S>, f64x4<S>) {
     let (mut sum, mut rest) = (f64x4::splat(simd, 0.0), f64x4::splat(simd, 0.0));
     for limb in limbs {

@@ -95,7 +95,7 @@ impl Finder {
 }
 
 /// Settles the mark of row `count / 2` two bits at a time, and then that of the row before.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn middle<S: Simd>(simd: S, blocks: &[Block], count: usize) -> Middle {
     let (mut high, mut below) = (i32x4::splat(simd, i16::MIN.into()), u32x4::splat(simd, 0));
     for shift in (0..16).step_by(2).rev() {
@@ -126,7 +126,7 @@ fn middle<S: Simd>(simd: S, blocks: &[Block], count: usize) -> Middle {
 }
 
 /// For each guess and column, how many marks are lower.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn count_below<S: Simd, const N: usize>(
     simd: S,
     blocks: &[Block],
@@ -156,13 +156,13 @@ fn count_below<S: Simd, const N: usize>(
     totals
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn narrow<S: Simd>(marks: i32x4<S>) -> Marks {
     *marks.saturating_narrow(marks).as_slice().first_chunk().expect("eight lanes")
 }
 
 /// The same marks for all eight rows of a block.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn repeat<S: Simd>(simd: S, marks: Marks) -> i16x32<S> {
     u64x8::splat(simd, bytemuck::cast(marks)).bitcast()
 }

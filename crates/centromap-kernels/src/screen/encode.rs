@@ -48,7 +48,7 @@ impl Encoder<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn encode_with<S: Simd, T: Stored>(
         &mut self,
         simd: S,
@@ -83,7 +83,7 @@ impl Encoder<'_> {
 
 /// Turns eight rows into one half of `columns`. Returns their costs from the centre, which are not
 /// finite unless the rows are. Chebyshev takes Manhattan's: it is no smaller, and keeps a NaN.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn turn<S: Simd, T: Stored>(
     simd: S,
     reader: impl Reader<T>,
@@ -123,7 +123,7 @@ fn turn<S: Simd, T: Stored>(
 }
 
 /// Interleaves within each four lanes, which costs less than doing so across all eight.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn weave<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     // The compiler cancels these moves between halves against those inside `interleave`.
     let (low, high) = a.interleave(b);

@@ -71,12 +71,12 @@ impl Frame {
 }
 
 impl Reader<f32> for Direct<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn cut(self, fours: usize) -> Self {
         Self(&self.0[..fours])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn read<S: Simd>(self, simd: S, four: usize, [a, b]: [&[f32; 4]; 2], _: [f64; 2]) -> f32x8<S> {
         let Four { units, shifts } = &self.0[four];
         let (units, shifts) =
@@ -87,12 +87,12 @@ impl Reader<f32> for Direct<'_> {
 }
 
 impl<T: Stored> Reader<T> for Widened<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn cut(self, fours: usize) -> Self {
         Self(&self.0[..fours])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn read<S: Simd>(
         self,
         simd: S,

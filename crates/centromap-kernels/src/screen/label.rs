@@ -80,7 +80,7 @@ struct Job<'a, 'b> {
 }
 
 impl Job<'_, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn run<S: Simd>(self, simd: S, code: Code, words: usize) {
         let Self { tiles, panel, mut goal, first, labels, scratch } = self;
         let (k, scores, margin) = (panel.tickets.len(), &mut *scratch.scores, panel.margin);

@@ -23,14 +23,14 @@ impl Lines {
 impl Deref for Lines {
     type Target = [Lanes];
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn deref(&self) -> &[Lanes] {
         self.values[self.start..].as_chunks().0
     }
 }
 
 impl DerefMut for Lines {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn deref_mut(&mut self) -> &mut [Lanes] {
         self.values[self.start..].as_chunks_mut().0
     }

@@ -89,7 +89,7 @@ impl Margin {
     }
 
     /// The quick bound for squared costs. In integer code, no centroid may be longer than `longest`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn quick(self, code: Code, longest: f32) -> Quick {
         if code != Code::Integer {
             let (grown, spread) = ((1.0 + 3.0 * self.relative).powi(2), 4.1 / SPLIT);
@@ -111,7 +111,7 @@ impl Margin {
     }
 
     /// The bound for the rows of `tile`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn of<S: Simd>(self, simd: S, code: Code, tile: &[Lanes]) -> RowMargins<S> {
         let size = f32x16::load_array_ref(simd, &tile[0]);
         let zero = f32x16::splat(simd, 0.0);
@@ -160,13 +160,13 @@ pub(super) struct RowMargins<S: Simd> {
 
 impl<S: Simd> RowMargins<S> {
     /// ρ.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn relative(&self) -> f32 {
         self.margin.relative
     }
 
     /// The most that the true distance can be, given a stored score.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn upper(&self, score: f32x16<S>) -> f32x16<S> {
         let cost = score + self.offset + self.in_cost;
         let length = if self.squared { cost.sqrt() } else { cost };
@@ -174,13 +174,13 @@ impl<S: Simd> RowMargins<S> {
     }
 
     /// V = (distance + B) / (1 − ρ), rounded up: past it, root(score − A) proves a larger distance.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn reach(&self, distance: f32x16<S>) -> f32x16<S> {
         (distance + self.in_distance) * (1.0 + 2.0 * self.margin.relative)
     }
 
     /// The most that a score can be off, beside its share of `per_score`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn error(&self, quick: Quick) -> f32x16<S> {
         let fixed = f32x16::splat(self.size.token(), quick.fixed);
         let rest =
@@ -189,13 +189,13 @@ impl<S: Simd> RowMargins<S> {
     }
 
     /// The stored score above which a centroid is farther than one that has `score`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn quick_threshold(&self, score: f32x16<S>, quick: Quick) -> f32x16<S> {
         score.mul_add_precise(quick.per_score, self.error(quick) * 2.0)
     }
 
     /// The stored score above which the true distance exceeds `distance`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn threshold(&self, distance: f32x16<S>) -> f32x16<S> {
         let reach = self.reach(distance);
         (if self.squared { reach * reach } else { reach }) + self.in_cost - self.offset

@@ -36,7 +36,7 @@ pub const MAX_CENTROIDS: u32 = 1 << 24;
 /// and whose.
 type Ticket = u32;
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn number(ticket: Ticket) -> usize {
     (ticket % MAX_CENTROIDS) as usize
 }
@@ -65,13 +65,13 @@ impl Code {
     }
 
     /// Whether a word holds two 16-bit columns.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn is_short(self) -> bool {
         !matches!(self, Self::Float(_))
     }
 
     /// The metric that scores approximate.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn metric(self) -> Metric {
         match self {
             Self::Integer => Metric::Squared,
@@ -80,7 +80,7 @@ impl Code {
     }
 
     /// The words ahead of a vector's columns: its cost from the centre, and its integer scale.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn header(self) -> usize {
         if self == Self::Integer { 2 } else { 1 }
     }

@@ -17,7 +17,7 @@ pub(super) const FIXED_STEP: f32 = (1u64 << 32) as f32 / (FIXED_STEPS - 1.0);
 const ROUNDER: f32 = (3 << 22) as f32;
 
 /// Rounds each row to integers on a step of its own.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn on_own_steps<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
     let simd = size.token();
     let step = size.sqrt().max(SHORTEST) * (1.0 / STEPS);
@@ -36,7 +36,7 @@ pub(super) fn on_own_steps<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &m
 }
 
 /// Rounds all rows to integers on the same step. The size of a row that does not fit becomes NaN.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn on_one_step<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mut [Lanes]) {
     let simd = size.token();
     let mut largest = f32x16::splat(simd, 0.0);
@@ -50,7 +50,7 @@ pub(super) fn on_one_step<S: Simd>(size: f32x16<S>, columns: &[Lanes], tile: &mu
 }
 
 /// Two columns, each as a whole number of steps, in one word.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn pack<S: Simd>(low: f32x16<S>, high: f32x16<S>, per_step: f32x16<S>) -> f32x16<S> {
     let low: u32x16<S> = low.mul_add_precise(per_step, ROUNDER).bitcast();
     let high: u32x16<S> = high.mul_add_precise(per_step, ROUNDER).bitcast();

@@ -16,7 +16,7 @@ pub(super) struct Verdict<S: Simd> {
 }
 
 /// The rivals for each row's nearest centroid, whose score is about `lowest`. It may change `scores`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn of_nearest<S: Simd>(
     code: Code,
     margins: &RowMargins<S>,
@@ -42,7 +42,7 @@ pub(super) fn of_nearest<S: Simd>(
 }
 
 /// The lowest score that either bound proves to be beyond `score`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn tightest<S: Simd>(margins: &RowMargins<S>, quick: Quick, score: f32x16<S>) -> f32x16<S> {
     let careful = margins.threshold(margins.upper(score));
     if !margins.squared {
@@ -53,7 +53,7 @@ fn tightest<S: Simd>(margins: &RowMargins<S>, quick: Quick, score: f32x16<S>) ->
 }
 
 /// The rivals for the two nearest, with no row sure.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn of_second<S: Simd>(
     simd: S,
     margins: &RowMargins<S>,
@@ -70,7 +70,7 @@ pub(super) fn of_second<S: Simd>(
 
 /// Lowers each score by its own centroid's error, so that a few long centroids do not widen the
 /// margin among the short ones. Returns the most that the true lowest score can be.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn allow_for_each<S: Simd>(
     margins: &RowMargins<S>,
     panel: &Panel,
@@ -91,7 +91,7 @@ fn allow_for_each<S: Simd>(
 }
 
 /// Counts the centroids within `threshold`.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn within<S: Simd>(listed: &[Ticket], scores: &[Lanes], threshold: f32x16<S>) -> Verdict<S> {
     // Clamping after this many keeps the sum of tickets from wrapping.
     const BATCH: usize = 120;

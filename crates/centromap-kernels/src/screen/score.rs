@@ -7,7 +7,7 @@ use super::{Code, Lanes, Panel, Ticket, number};
 use crate::Metric;
 
 /// Writes the tile's scores against the listed centroids, and lowers `least` to the lowest.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn score<S: Simd>(
     code: Code,
     tile: &[Lanes],
@@ -29,7 +29,7 @@ pub(super) fn score<S: Simd>(
 }
 
 /// Scores `N` centroids at a time, and returns the few that are left.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn score_by<'a, S: Simd, const N: usize>(
     code: Code,
     tile: &[Lanes],
@@ -73,7 +73,7 @@ fn score_by<'a, S: Simd, const N: usize>(
 }
 
 /// Adds one word's share to a total. In the short codes the total's bits are those of integers.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn accumulate<S: Simd>(
     code: Code,
 
@@ -97,7 +97,7 @@ fn accumulate<S: Simd>(
 }
 
 /// The dot products of words that each hold two 16-bit integers.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn dot<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> i32x16<S> {
     a.bitcast::<i16x32<S>>().pairwise_dot_product(b.bitcast::<i16x32<S>>())
 }

@@ -35,7 +35,7 @@ pub(super) struct TileBounds<'a> {
 }
 
 impl Bounds<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn of_tile(&mut self, tile: usize, k: usize) -> TileBounds<'_> {
         let slacks = &mut self.slacks[tile * self.drifts.len()..][..k.div_ceil(LANES)];
         TileBounds { drifts: self.drifts, upper: &mut self.uppers[tile], slacks }
@@ -44,7 +44,7 @@ impl Bounds<'_> {
 
 /// Lists the centroids without slack, and returns their count. They include each row's last
 /// nearest, whose distance has mostly grown by far less than that centroid has moved.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn list_spent<S: Simd>(
     simd: S,
     bounds: &TileBounds,
@@ -61,7 +61,7 @@ pub(super) fn list_spent<S: Simd>(
 
 /// Shrinks the slacks, given the rows' new U. Adds the centroids whose slack runs out to the
 /// `count` listed, and returns the new count.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn age<S: Simd>(
     bounds: &mut TileBounds,
     upper: f32x16<S>,
@@ -87,7 +87,7 @@ pub(super) fn age<S: Simd>(
 /// A score that exceeds its row's threshold by g proves a distance of U + (1 − ρ)(√(V² + g) − V),
 /// or U + (1 − ρ)g where costs are not squared. That rises with g and falls with V, so the tile's
 /// least g and greatest V serve all its rows.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub(super) fn renew<S: Simd>(
     bounds: TileBounds,
     margins: &RowMargins<S>,
@@ -116,7 +116,7 @@ pub(super) fn renew<S: Simd>(
 }
 
 /// Appends the chosen centroids of one block of sixteen to the `count` listed.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn list<S: Simd>(
     chosen: mask32x16<S>,
     block: usize,
@@ -135,13 +135,13 @@ fn list<S: Simd>(
     count + chosen.to_bitmask().count_ones() as usize
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn widen<S: Simd>(slacks: u16x16<S>) -> f32x16<S> {
     let (low, high) = slacks.widen();
     (low.combine(high) << 16).bitcast()
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn narrow<S: Simd>(slacks: f32x16<S>) -> u16x16<S> {
     let (low, high) = (slacks.bitcast::<u32x16<S>>() >> 16).split();
     low.relaxed_narrow(high)

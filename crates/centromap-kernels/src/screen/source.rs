@@ -32,7 +32,7 @@ pub(super) struct Eight<'a, T> {
 
 impl<T: Stored> Source<'_, T> {
     /// The rows from the `first` of the places on. Past their end, the last is repeated.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn eight<'a>(&'a self, first: usize, padded: &'a mut Vec<T>) -> Eight<'a, T> {
         let Source { rows, mut values, order, ref places } = *self;
         let (first, columns) = (places.start + first, rows.columns);
