@@ -14,12 +14,9 @@ mod resident;
 mod search;
 mod settings;
 mod space;
-
 #[cfg(test)]
 mod tests;
 mod update;
-
-use crate::tasks;
 
 pub use crate::points::Extents;
 pub use assign::{Assigner, Neighbour};

@@ -6,10 +6,9 @@ use std::ops::Range;
 use centromap_kernels::{Metric, Rows, exact};
 use ndarray::{Array2, ArrayView2};
 
-use super::tasks;
 use crate::distance::normalise;
 use crate::points::{LARGEST, largest_magnitude};
-use crate::{Distance, Error, Matrix, Monitor, Points, Result};
+use crate::{Distance, Error, Matrix, Monitor, Points, Result, tasks};
 
 /// Rows as the engine sees them. For cosine they have length 1, and rows of zeros have no weight.
 pub(super) struct Space<'a> {

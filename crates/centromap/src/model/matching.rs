@@ -67,6 +67,9 @@ impl Model {
                 Error::Input("the rows are too far from the model's to be matched".into())
             })?;
 
+        // Shares also count the rows that this model cannot use.
+        let mut whole_sizes = vec![0_usize; k];
+        labels.iter().for_each(|&label| whole_sizes[label as usize] += 1);
         let mut continued = vec![None; k];
         let mut gone = vec![true; self.clusters.len()];
         for (new, old) in news.into_iter().zip(olds) {
@@ -78,7 +81,7 @@ impl Model {
                     name: earlier.name.clone(),
                     cell: earlier.cell,
                     share_before: earlier.share,
-                    share_now: sizes[seen[new]] as f64 / labels.len() as f64,
+                    share_now: whole_sizes[seen[new]] as f64 / labels.len() as f64,
                     shift,
                     moved_most: self.moved_most(&earlier.centroid, &centroids[seen[new]]),
                 });

@@ -191,6 +191,21 @@ fn matching_clusters_keep_their_numbers() {
     assert_eq!(continued(&[20.0, 30.0, 60.0]), (vec![Some(20.0), Some(30.0), None], 1));
 }
 
+#[test]
+fn shares_count_the_rows_that_the_earlier_model_cannot_use() {
+    let mut columns = grouped(&[10.0, 20.0, 30.0]);
+    let options =
+        Options { k: Some(3.into()), use_columns: vec!["x".into()], ..Options::default() };
+    let model = analyze(&table(columns.clone()), &options, None, &()).unwrap().model.unwrap();
+    let x = |row: u32| if row < ROWS / 2 { f64::from(10 + row % 3 * 10) } else { f64::NAN };
+    columns[0] = numbers("x", (0..ROWS).map(x));
+    let (table, labels): (_, Vec<u32>) = (table(columns), (0..ROWS).map(|row| row % 3).collect());
+    let prepared = prepare(&table, &Selection::default(), None, model.distance, &()).unwrap();
+    let matching = model.match_clusters(&table, &prepared.rows, &labels, 3, &()).unwrap();
+    let shares = matching.clusters.into_iter().map(|cluster| cluster.unwrap().share_now);
+    assert_eq!(shares.collect::<Vec<_>>(), [1.0 / 3.0; 3]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -7,10 +7,10 @@ use ndarray::{Array2, ArrayView2};
 use super::choice::{choose_screen, cycles_per_tile, tiles_per_task, too_coarse};
 use super::doubts::settle;
 use super::feed::Feed;
+use crate::kmeans::KMeans;
 use crate::kmeans::space::{Space, admit, flat};
-use crate::kmeans::{KMeans, tasks};
 use crate::points::{MAX_COLUMNS, largest_magnitude, refusal};
-use crate::{Distance, Error, Matrix, Monitor, Points, Result};
+use crate::{Distance, Error, Matrix, Monitor, Points, Result, tasks};
 
 /// Up to this many rows, encoding the centroids would cost more than it saves.
 const FEW_ROWS: usize = 8;

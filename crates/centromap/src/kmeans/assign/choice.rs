@@ -4,7 +4,7 @@ use centromap_kernels::screen::{Code, Screen};
 use centromap_kernels::{Metric, Rows};
 
 use super::feed::tiles_per_run;
-use crate::kmeans::tasks;
+use crate::tasks;
 
 /// Up to this width, a short code saves less arithmetic than its scaling adds.
 const FLOAT_COLUMNS: usize = 4;

@@ -8,8 +8,7 @@ use super::choice::{cycles_per_tile, tiles_per_task, too_coarse};
 use super::doubts::settle;
 use super::feed::{Feed, cache_for};
 use crate::kmeans::space::{Space, flat};
-use crate::kmeans::tasks;
-use crate::{Monitor, Result};
+use crate::{Monitor, Result, tasks};
 
 /// Slacks may take this much memory, and whatever the compact copy saves on the input.
 const SLACK_BYTES: usize = 160 << 20;

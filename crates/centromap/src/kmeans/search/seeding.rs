@@ -6,12 +6,12 @@ use centromap_kernels::screen::{LANES, Scratch, Screen, Seeded, Trial};
 use centromap_kernels::{Metric, exact};
 use rand::RngExt;
 
+use crate::kmeans::KMeans;
 use crate::kmeans::assign::{Feed, cache_for, cycles_per_tile, tiles_per_task};
 use crate::kmeans::resident::Room;
 use crate::kmeans::space::{Space, flat};
-use crate::kmeans::{KMeans, tasks};
 use crate::random::{self, Random};
-use crate::{Distance, Error, Monitor, Points, Result};
+use crate::{Distance, Error, Monitor, Points, Result, tasks};
 
 /// The rows that textbook k-means++ starts from: those of [`Effort::Plain`](crate::Effort::Plain).
 pub fn plus_plus(points: &Points, k: usize, distance: Distance, seed: u64) -> Result<Vec<usize>> {

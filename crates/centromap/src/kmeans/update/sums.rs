@@ -7,10 +7,10 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::distance::normalise;
+use crate::kmeans::FarRow;
 use crate::kmeans::space::Space;
-use crate::kmeans::{FarRow, tasks};
 use crate::points::Extents;
-use crate::{Distance, Error, Monitor, Points, Result, threads};
+use crate::{Distance, Error, Monitor, Points, Result, tasks, threads};
 
 /// Bits this far below the largest value (over 70 decimal digits) are rounded away, always alike.
 const MAX_BITS: i32 = 240;
