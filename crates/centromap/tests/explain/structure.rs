@@ -91,3 +91,10 @@ fn real_groups_are_stable_and_cuts_through_a_ball_are_not() {
     assert!(stabilities(&blobs(&THREE, 300, 0)).iter().all(|&score| score > 0.95));
     assert!(stabilities(&normal(300, 8, 0)).iter().all(|&score| score < 0.6));
 }
+
+#[test]
+fn one_far_row_is_no_group() {
+    let mut values = normal(300, 20, 0);
+    values.row_mut(0).mapv_inplace(|value| value + 300.0);
+    assert_eq!(verdict(&values, &with_k(2)), Structure::None);
+}

@@ -125,10 +125,21 @@ fn measure(points: &Points, pipeline: &Pipeline, monitor: &dyn Monitor) -> Resul
         let depth = (square(next.distance) - square(own.distance)) / square(gap);
         (1.0 - 2.0 * depth).max(0.0)
     });
-    let variation = labelled::sse(points, &vec![0; points.rows()], 1, distance)?;
+    let variation = variation(points, &fit.clustering.labels, kmeans)?;
     Ok(Some(Cut {
         crowding: sample::mean(points, closeness),
-        unexplained: fit.sse / variation,
+        unexplained: if variation > 0.0 { fit.sse / variation } else { 1.0 },
         lopsided: super::is_lopsided(&fit.clustering.weights(points)),
     }))
+}
+
+/// The SSE of a single cluster. Rows that are a cluster by themselves stay so, since an outlier's
+/// own centroid explains much and shows no group.
+fn variation(points: &Points, labels: &[u32], kmeans: &KMeans) -> Result<f64> {
+    let mut sizes = vec![0_usize; kmeans.k];
+    labels.iter().for_each(|&label| sizes[label as usize] += 1);
+    let alone = |row: usize| sizes[labels[row] as usize] == 1 && points.weight(row) <= 1.0;
+    let merged: Vec<u32> =
+        (0..labels.len()).map(|row| if alone(row) { labels[row] + 1 } else { 0 }).collect();
+    labelled::sse(points, &merged, kmeans.k + 1, kmeans.distance)
 }
