@@ -98,3 +98,10 @@ fn one_far_row_is_no_group() {
     values.row_mut(0).mapv_inplace(|value| value + 300.0);
     assert_eq!(verdict(&values, &with_k(2)), Structure::None);
 }
+
+#[test]
+fn a_minor_group_among_many_noisy_columns_is_found() {
+    let mut values = normal(1000, 30, 0);
+    values.slice_mut(s![..60, ..12]).mapv_inplace(|value| value + 3.0);
+    assert_ne!(verdict(&values, &with_k(2)), Structure::None);
+}

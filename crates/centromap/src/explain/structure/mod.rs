@@ -70,15 +70,18 @@ pub(crate) fn judge(
     };
     let (crowding, unexplained) = (compare(|cut| cut.crowding), compare(|cut| cut.unexplained));
     let evidence = Evidence { rows: some.rows(), k, draws, crowding, unexplained };
-    Ok((evidence.verdict(observed.lopsided), Some(evidence)))
+    Ok((evidence.verdict(&observed.sizes), Some(evidence)))
 }
 
 impl Evidence {
-    fn verdict(&self, lopsided: bool) -> Structure {
+    fn verdict(&self, sizes: &[f64]) -> Structure {
         let Self { crowding, unexplained, .. } = self;
         // The gap around a few rows from a long tail empties the borders too, but explains no more.
         let compact = unexplained.is_below(0.85, SIGNIFICANT);
-        if lopsided && !compact {
+        let dominant = sizes.iter().any(|&size| size > 0.9 * sizes.iter().sum::<f64>());
+        let only_tails = (super::is_lopsided(sizes) && !compact)
+            || (dominant && unexplained.observed >= unexplained.reference);
+        if only_tails {
             Structure::None
         } else if crowding.is_below(0.5, SIGNIFICANT) && unexplained.is_below(1.0, 2.0) {
             Structure::Clear
@@ -103,7 +106,7 @@ impl Measure {
 struct Cut {
     crowding: f64,
     unexplained: f64,
-    lopsided: bool,
+    sizes: Vec<f64>,
 }
 
 fn measure(points: &Points, pipeline: &Pipeline, monitor: &dyn Monitor) -> Result<Option<Cut>> {
@@ -129,7 +132,7 @@ fn measure(points: &Points, pipeline: &Pipeline, monitor: &dyn Monitor) -> Resul
     Ok(Some(Cut {
         crowding: sample::mean(points, closeness),
         unexplained: if variation > 0.0 { fit.sse / variation } else { 1.0 },
-        lopsided: super::is_lopsided(&fit.clustering.weights(points)),
+        sizes: fit.clustering.weights(points),
     }))
 }
 
