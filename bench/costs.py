@@ -9,6 +9,7 @@ import multiprocessing
 import re
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import get_args
 
 import numpy as np
@@ -24,8 +25,8 @@ def status(field: str) -> int:
     return 1024 * int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0])
 
 
-def extra_memory(x: np.ndarray, k: int) -> int:
-    model = centromap.KMeans(k, random_state=0)
+def extra_memory(data: Path, k: int) -> int:
+    x, model = np.load(data), centromap.KMeans(k, random_state=0)
     Path("/proc/self/clear_refs").write_text("5")
     before = status("VmRSS")
     model.fit(x)
@@ -48,8 +49,10 @@ def main() -> None:
         x = make(1)
         times = {distance: lloyd_seconds(x, k, distance) for distance in get_args(Distance)}
         euclidean = times.pop("euclidean")
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            extra = pool.apply(extra_memory, (x, k))
+        # A forked process would reuse the memory that these fits have freed.
+        with TemporaryDirectory() as folder, multiprocessing.get_context("spawn").Pool(1) as pool:
+            np.save(data := Path(folder, "rows.npy"), x)
+            extra = pool.apply(extra_memory, (data, k))
         allowed = x.nbytes + 32 * len(x) + 256 * MB
         print(
             f"{workload:10}",
