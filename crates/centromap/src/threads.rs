@@ -21,7 +21,7 @@ pub const MAX_THREADS: usize = 1024;
 static LAST_POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
 
 /// Falling asleep and being woken takes about this long, so a shorter wait is spent awake.
-const SHORT_WAIT: Duration = Duration::from_micros(200);
+const SHORT_WAIT: Duration = Duration::from_micros(50);
 
 thread_local! {
     /// The pool that helps this thread, while it leads a job.
@@ -65,27 +65,29 @@ pub(crate) fn together(threads: usize, work: impl Fn(usize) + Sync) {
         scope: &Scope<'a>,
         threads: usize,
         work: &'a (impl Fn(usize) + Sync),
-        left: &'a AtomicUsize,
+        working: &'a AtomicUsize,
     ) {
         for helper in 1..threads {
             scope.spawn(move |_| {
+                working.fetch_add(1, Ordering::Relaxed);
                 work(helper);
-                left.fetch_sub(1, Ordering::Relaxed);
+                working.fetch_sub(1, Ordering::Relaxed);
             });
         }
         work(0);
-        // The scope would put a thread from outside the pool to sleep at once.
+        // The scope puts a thread from outside the pool to sleep. That suits only a helper that has
+        // not begun: on a busy machine, it may be waiting for this very core.
         if rayon::current_thread_index().is_none() {
             let finished = Instant::now();
-            while left.load(Ordering::Relaxed) > 0 && finished.elapsed() < SHORT_WAIT {
-                std::thread::yield_now();
+            while working.load(Ordering::Relaxed) > 0 && finished.elapsed() < SHORT_WAIT {
+                std::hint::spin_loop();
             }
         }
     }
-    let left = AtomicUsize::new(threads - 1);
+    let working = AtomicUsize::new(0);
     match HELPERS.with_borrow(Clone::clone) {
-        Some(pool) => pool.in_place_scope(|scope| share(scope, threads, &work, &left)),
-        None => rayon::in_place_scope(|scope| share(scope, threads, &work, &left)),
+        Some(pool) => pool.in_place_scope(|scope| share(scope, threads, &work, &working)),
+        None => rayon::in_place_scope(|scope| share(scope, threads, &work, &working)),
     }
 }
 

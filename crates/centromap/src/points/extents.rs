@@ -10,7 +10,7 @@ use crate::{Error, Result, tasks};
 /// Within this magnitude and its inverse, weighted sums of squares stay well inside f64.
 pub(crate) const LARGEST: f64 = 1e120;
 const LARGEST_WEIGHT: f64 = 1e40;
-const VALUES_PER_TASK: usize = 1 << 15;
+const VALUES_PER_TASK: usize = 1 << 16;
 
 /// How many rows there are, and which bits their values and weights can occupy.
 ///
