@@ -6,6 +6,13 @@ use rayon::prelude::*;
 use crate::kmeans::centroids_of;
 use crate::{Distance, MatrixView, Points, Result};
 
+/// How many points each of `k` clusters has.
+pub(crate) fn sizes(labels: &[u32], k: usize) -> Vec<usize> {
+    let mut sizes = vec![0; k];
+    labels.iter().for_each(|&label| sizes[label as usize] += 1);
+    sizes
+}
+
 /// The points of each of `k` clusters.
 pub(crate) fn members(labels: &[u32], k: usize) -> Vec<Vec<usize>> {
     let mut members = vec![Vec::new(); k];

@@ -10,7 +10,7 @@ use crate::{Monitor, Result, threads};
 const CYCLES_PER_TASK: usize = 50_000;
 
 /// This many tasks are done sooner on one thread than by waking another.
-pub(crate) const FEW_TASKS: usize = 3;
+const FEW_TASKS: usize = 3;
 
 /// How many items of `cycles` each make a task.
 pub(crate) fn items_per_task(cycles: usize) -> usize {

@@ -9,7 +9,7 @@ use crate::classes::{self, Agreement};
 use crate::layout::{Members, Method, Placement, Request, place};
 use crate::prepare::Prepared;
 use crate::weights::{Weighted, Weighting, recluster};
-use crate::{Distance, Effort, Error, KMeans, Quietly, Result};
+use crate::{Distance, Effort, Error, KMeans, Quietly, Result, labelled};
 
 /// What one clustering measured.
 pub(super) struct Trial {
@@ -63,8 +63,7 @@ fn measure(
 ) -> Result<Trial> {
     let experiment = dataset.experiment;
     let labels = &weighted.clustering.labels;
-    let mut sizes = vec![0; dataset.k];
-    labels.iter().for_each(|&label| sizes[label as usize] += 1);
+    let sizes = labelled::sizes(labels, dataset.k);
     let mut trial = Trial {
         sse: weighted.sse,
         weighted_sse: weighted.weights.as_ref().map(|_| weighted.clustering.sse),

@@ -8,7 +8,7 @@ use crate::kmeans::centroids_of;
 use crate::layout::Cell;
 use crate::prepare::{Encoding, RowMap};
 use crate::table::Table;
-use crate::{Error, Monitor, Points, Result};
+use crate::{Error, Monitor, Points, Result, labelled};
 
 /// How a new fit relates to an earlier model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,8 +68,7 @@ impl Model {
             })?;
 
         // Shares also count the rows that this model cannot use.
-        let mut whole_sizes = vec![0_usize; k];
-        labels.iter().for_each(|&label| whole_sizes[label as usize] += 1);
+        let whole_sizes = labelled::sizes(labels, k);
         let mut continued = vec![None; k];
         let mut gone = vec![true; self.clusters.len()];
         for (new, old) in news.into_iter().zip(olds) {
@@ -114,8 +113,7 @@ impl Model {
             .enumerate()
             .filter_map(|(point, row)| Some((point, labels[row]?)))
             .unzip();
-        let mut sizes = vec![0; k];
-        labels.iter().for_each(|&label| sizes[label as usize] += 1);
+        let sizes = labelled::sizes(&labels, k);
         let mut points = Points::new(projected.matrix)?;
         if shared.len() < points.rows() {
             points = points.select(&shared)?;

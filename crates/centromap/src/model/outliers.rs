@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Fit;
+use crate::labelled;
 use crate::prepare::scale::quantile;
 
 /// The most rows of a cluster that are measured.
@@ -20,8 +21,7 @@ pub(super) struct Reach {
 
 pub(super) fn learn(fit: &Fit) -> Reach {
     let k = fit.centroids.nrows();
-    let mut sizes = vec![0_usize; k];
-    fit.labels.iter().for_each(|&label| sizes[label as usize] += 1);
+    let sizes = labelled::sizes(fit.labels, k);
 
     // Takes evenly spaced members of each cluster.
     let (mut members, mut due) = (vec![Vec::new(); k], vec![0; k]);

@@ -139,8 +139,7 @@ fn measure(points: &Points, pipeline: &Pipeline, monitor: &dyn Monitor) -> Resul
 /// The SSE of a single cluster. Rows that are a cluster by themselves stay so, since an outlier's
 /// own centroid explains much and shows no group.
 fn variation(points: &Points, labels: &[u32], kmeans: &KMeans) -> Result<f64> {
-    let mut sizes = vec![0_usize; kmeans.k];
-    labels.iter().for_each(|&label| sizes[label as usize] += 1);
+    let sizes = labelled::sizes(labels, kmeans.k);
     let alone = |row: usize| sizes[labels[row] as usize] == 1 && points.weight(row) <= 1.0;
     let merged: Vec<u32> =
         (0..labels.len()).map(|row| if alone(row) { labels[row] + 1 } else { 0 }).collect();
